@@ -32,10 +32,11 @@ include: "rules/pseudo.smk"
 include: "rules/detector.smk"
 include: "rules/ensemble.smk"
 include: "rules/evaluate.smk"
+include: "rules/distill.smk"
 include: "rules/report.smk"
 
 
 rule all:
     default_target: True
     input:
-        expand(f"{PAIR}/{{file}}", file=["eval.json", "report.html"], pair=plan.pairs),
+        expand(f"{PAIR}/{{file}}", file=plan.targets, pair=plan.pairs),

@@ -9,7 +9,7 @@ pairs: # one model is trained for each; docs/data.md has every key of a pair
   - name: en-zh # names the results folder, and gives the two languages
     description: >- # copied into eval.json
       The sample that ships with directqe. It is model-written and model-labelled, and it is no benchmark.
-    parallel: # each {tsv: FILE} or {src: FILE, tgt: FILE}; paths or URLs, plain or compressed
+    parallel: # each {tsv: FILE}, or {src: FILE, tgt: FILE} with an optional mt: FILE; paths or URLs, plain or compressed
       - tsv: sample/parallel/encyclopaedic.tsv
       - tsv: sample/parallel/news.tsv
       - tsv: sample/parallel/everyday.tsv
@@ -73,11 +73,24 @@ generator:
 pseudo:
   rounds: 2 # rewritings of the whole parallel text; 0 skips the generator and pretraining
   shards: 2 # jobs and files for each round
-  unit: word # as for the generator
-  mask_rate: 0.35 # mean share of the target that is hidden and refilled
-  mask_spread: 0.2 # as for the generator
-  top_k: 10 # draw each piece from the generator's likeliest k
-  draw: uniform # among the k, or weighted by probability
+  kind: edits # which of the next two blocks makes the errors
+  edits: # spans of whole words are rewritten, inserted, omitted or moved
+    fit: true # measure the next eight keys on the training split, if 50 or more of its post-edits change something
+    flawless: 0.15 # share of sentences that get no edit
+    rate: 0.4 # mean share of words that are edited, in the other sentences
+    spread: 0.25 # how far that share varies between sentences: 0 is not at all, near 1 is all or nothing
+    span: 1.5 # mean words in one edit
+    rewrite: 0.6 # this key and the next three: how common each kind of edit is
+    insert: 0.13
+    omit: 0.17
+    move: 0.1
+    failures: 0.08 # share of sentences that become a copy of the source, another sentence, cut short or looping
+  masking: # the paper's: substitution alone; the keys are as for the generator
+    unit: piece
+    mask_rate: 0.15
+    mask_spread: 0
+  top_k: 10 # draw each word or piece from the generator's likeliest k
+  draw: weighted # by probability, or uniform among the k
   temperature: 1.0 # above 1 flattens weighted draws
 
 pretrain:
@@ -93,10 +106,10 @@ pretrain:
   gap_weight: 0.5 # of the gap tags' cross-entropy
   source_weight: 0.5 # of the source tags' cross-entropy
 
-finetune: # keys other than `members` are as for pretraining
+finetune: # keys other than `members` and `failures` are as for pretraining
   members: # of the ensemble; each may have a `seed`, which is otherwise `seed` plus its place in this list
-    - backbone: minilm
-    - backbone: minilm
+    - backbone: xlmr
+  failures: 0.05 # share of sentences that are also seen as a gross failure, so that pretraining's lesson stays
   epochs: 3
   max_steps: null
   batch_pieces: 768
@@ -105,6 +118,21 @@ finetune: # keys other than `members` are as for pretraining
   decay: linear
   validations: 6
   patience: 3
+  score_weight: 2.0
+  gap_weight: 0.5
+  source_weight: 0.5
+
+distill: # one small detector imitates the final model; the other keys are as for pretraining
+  enabled: false # true adds results/<pair>/distilled/eval.json, and the model beside it, to `all`
+  backbone: minilm
+  epochs: 2 # over the training split, after one pass over each round of pseudo data
+  max_steps: null
+  batch_pieces: 1024
+  learning_rate: null
+  warmup: 0.05
+  decay: linear
+  validations: 4
+  patience: null
   score_weight: 2.0
   gap_weight: 0.5
   source_weight: 0.5

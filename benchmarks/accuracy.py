@@ -41,7 +41,7 @@ def main(results: Path, mirror: str | None = None, alone: int = 200) -> None:
         "raw_text_pearson": pearson(flatten(dev)["sentence"], scores),
         "largest_change_with_batch_mates": round(float(np.abs(scores[:alone] - singly).max()), 6),
     }
-    hardware.has_native_bf16 = lambda device: False
+    hardware.has_native_bf16 = hardware.has_fast_int8 = lambda device: False
     save("accuracy", figures | {"fp32": validate(directqe.load(results / "model").members[0], dev)})
 
 

@@ -2,6 +2,7 @@
 
 import platform
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +10,7 @@ import psutil
 import torch
 
 from directqe.models.hardware import has_native_bf16
+from directqe.models.int8 import Weights
 from directqe.storage import write_json
 from directqe.streams import cpu_count
 
@@ -17,7 +19,9 @@ def save(name: str, figures: dict[str, Any]) -> None:
     capabilities = torch.cpu.get_capabilities()
     hardware = {
         "cpu": capabilities.get("cpu_name", platform.machine()),
-        "features": [each for each in ("avx2", "avx512_f", "avx512_bf16", "amx_bf16") if capabilities.get(each)],
+        "features": [
+            each for each in ("avx2", "avx512_f", "avx512_vnni", "avx512_bf16", "amx_bf16") if capabilities.get(each)
+        ],
         "threads": cpu_count(),
         "memory_gb": round(psutil.virtual_memory().total / 2**30),
         "torch": torch.__version__,
@@ -30,9 +34,14 @@ def save(name: str, figures: dict[str, Any]) -> None:
 def matrix_gflops(dtype: torch.dtype) -> float:
     """The best speed that torch shows on large matrix products."""
     a, b = torch.randn(2048, 3072).to(dtype), torch.randn(768, 3072).to(dtype)
+    product = partial(torch.mm, a, b.T)
+    if dtype == torch.int8:
+        product = partial(
+            Weights(b.float(), torch.zeros(3072)).times, a.to(torch.uint8), 0, None, torch.float32, "none"
+        )
     times = []
     for _ in range(20):
         start = time.perf_counter()
-        a @ b.T
+        product()
         times.append(time.perf_counter() - start)
     return 2 * a.numel() * len(b) / min(times) / 1e9

@@ -17,13 +17,13 @@ from directqe.data.example import Example
 from directqe.data.prepare import read_split
 from directqe.models.backbone import open_backbone
 from directqe.models.batches import encode
-from directqe.models.hardware import has_native_bf16
+from directqe.models.hardware import has_fast_int8, has_native_bf16
 from directqe.streams import cpu_count
 
 RESULTS = Path("results/bench")
 ENCODER = "FacebookAI/xlm-roberta-base"
 ENCODER_WEIGHTS = 12 * 12 * 768**2  # in the matrices of its 12 layers
-SENTENCES = {"train": 192, "predict": 256, "generate": 128}
+SENTENCES = {"train": 512, "predict": 512, "generate": 128}
 BATCH_SIZES = {"train": (8, 16, 32), "predict": (4, 8, 16, 32)}
 
 
@@ -65,23 +65,26 @@ def as_rows(examples: list[Example]) -> list[dict[str, Any]]:
 
 def race(task: str, examples: list[Example], comet_python: str, bf16: bool, repeats: int) -> dict[str, Any]:
     rows, us, comet = as_rows(examples), ours(), Tool(comet_python, "time_comet", ENCODER)
-    by_batch = {size: comet.speed(task, rows[: len(rows) // 3], batch=size, bf16=False) for size in BATCH_SIZES[task]}
+    by_batch = {size: comet.speed(task, rows[:64], batch=size, bf16=False) for size in BATCH_SIZES[task]}
     batch = max(by_batch, key=lambda size: by_batch[size])
+    default = {"bf16": bf16} | ({"int8": has_fast_int8(torch.device("cpu"))} if task == "predict" else {})
     turns = [
-        (comet.speed(task, rows, batch=batch, bf16=False), us.speed(task, rows, bf16=bf16)) for _ in range(repeats)
+        (comet.speed(task, rows, batch=batch, bf16=False), us.speed(task, rows, **default)) for _ in range(repeats)
     ]
     theirs, own = (median(speeds) for speeds in zip(*turns, strict=True))
     figures = {"ratio": round(own / theirs, 2), "directqe": own, "comet": theirs, "turns": turns}
     figures |= {"comet_by_batch_size": by_batch, "peak_mb": {"directqe": us.peak_mb, "comet": comet.peak_mb}}
     figures["ratio_in_fp32"] = round(us.speed(task, rows, bf16=False) / theirs, 2)
     if bf16:
-        figures["ratio_in_bf16"] = round(own / comet.speed(task, rows, batch=batch, bf16=True), 2)
+        speeds = us.speed(task, rows, bf16=True), comet.speed(task, rows, batch=batch, bf16=True)
+        figures["ratio_in_bf16"] = round(speeds[0] / speeds[1], 2)
     if task == "predict":  # COMET spends a piece on the space before most Chinese words, and raw text has none
         raw = [row | {"mt": row["mt"].replace(" ", "")} for row in rows]
-        speeds = us.speed(task, raw, bf16=bf16, tokenized=False), comet.speed(task, raw, batch=batch, bf16=False)
+        speeds = us.speed(task, raw, **default, tokenized=False), comet.speed(task, raw, batch=batch, bf16=False)
         figures["ratio_on_unspaced_chinese"] = round(speeds[0] / speeds[1], 2)
     operations = (6 if task == "train" else 2) * ENCODER_WEIGHTS * mean_pieces(examples)
-    limit = 1e9 * matrix_gflops(torch.bfloat16 if bf16 else torch.float32) / operations
+    precision = torch.int8 if default.get("int8") else torch.bfloat16 if bf16 else torch.float32
+    limit = 1e9 * matrix_gflops(precision) / operations
     return figures | {"sentences": len(rows), "share_of_matrix_limit": round(own / limit, 2)}
 
 

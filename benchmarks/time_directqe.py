@@ -16,9 +16,11 @@ from directqe.models import hardware
 from directqe.models.backbone import Backbone, new_backbone
 from directqe.models.detector import Detector
 from directqe.models.generator import Generator
+from directqe.prediction.calibrate import measure_ranges
 from directqe.prediction.ensemble import Ensemble
 from directqe.prediction.model import Model
-from directqe.pseudo.rewrite import rewrite
+from directqe.pseudo.lexicon import Lexicon
+from directqe.pseudo.rewrite import Rewriter
 from directqe.streams import cpu_count
 from directqe.training.checkpoint import Checkpoint
 from directqe.training.detector import detector_task
@@ -56,8 +58,9 @@ def train(rows: Rows, bf16: bool) -> Work:
     return trainer.train
 
 
-def predict(rows: Rows, bf16: bool, tokenized: bool = True) -> Work:
-    detector = Detector(_backbone(bf16), LEVELS).for_prediction(torch.device("cpu"))
+def predict(rows: Rows, bf16: bool, int8: bool = False, tokenized: bool = True) -> Work:
+    detector, dev = Detector(_backbone(bf16), LEVELS), read_split(Path(sys.argv[1], "en-zh/data"), "dev")
+    detector.for_prediction(torch.device("cpu"), measure_ranges(detector, dev) if int8 else None)
     ensemble = Ensemble({level: [1.0] for level in LEVELS}, dict.fromkeys(LEVELS[1:], 0.5))
     model = Model(("en", "zh"), [detector], ensemble, 0)
     return _warmed_up(
@@ -66,11 +69,14 @@ def predict(rows: Rows, bf16: bool, tokenized: bool = True) -> Work:
 
 
 def generate(rows: Rows, bf16: bool) -> Work:
-    words = {word for pair in read_split(Path(sys.argv[1], "en-zh/data"), "parallel") for word in pair.ref or []}
+    parallel = read_split(Path(sys.argv[1], "en-zh/data"), "parallel")
+    words = {word for pair in parallel for word in pair.ref or []}
     generator = Generator.new(_backbone(bf16), words).for_prediction(torch.device("cpu"))
+    noise = CONFIG.pseudo.noise
+    noise = noise.model_copy(update={"edits": noise.edits.model_copy(update={"flawless": 0})})  # none skips the model
+    rewrite, pairs = Rewriter(generator, Lexicon(parallel, generator), noise), _examples(rows)
     generator.backbone.vocabulary.word.cache_clear()
-    noise, pairs = CONFIG.pseudo.noise, _examples(rows)
-    return _warmed_up(lambda rows: rewrite(generator, pairs[: len(rows)], noise, [1]), rows)
+    return _warmed_up(lambda rows: rewrite(pairs[: len(rows)], [1]), rows)
 
 
 def generate_plainly(rows: Rows, name: str, batch: int) -> Work:
@@ -87,7 +93,7 @@ def generate_plainly(rows: Rows, name: str, batch: int) -> Work:
                 [row["src"] for row in part], [row["ref"] for row in part], padding=True, return_tensors="pt"
             )
             in_target = torch.tensor([[side == 1 for side in inputs.sequence_ids(i)] for i in range(len(part))])
-            hidden = in_target & (torch.rand(in_target.shape) < CONFIG.pseudo.mask_rate)
+            hidden = in_target & (torch.rand(in_target.shape) < CONFIG.pseudo.edits.rate)
             inputs["input_ids"][hidden] = tokenizer.mask_token_id
             top = model(**inputs).logits[hidden].topk(CONFIG.pseudo.top_k).indices
             inputs["input_ids"][hidden] = top.gather(1, torch.randint(top.shape[1], (len(top), 1)))[:, 0]

@@ -14,10 +14,11 @@ generator:
   batch_pieces: 16384
   decay: inverse_sqrt
   validations: 20
-pseudo: {rounds: 10, shards: 8, unit: piece, mask_rate: 0.15, mask_spread: 0, top_k: 10, draw: uniform}
+pseudo: {rounds: 10, shards: 8, kind: masking, top_k: 10, draw: uniform}
 pretrain: {batch_pieces: 16384, decay: inverse_sqrt, validations: 20, score_weight: 1}
 finetune:
   members: [{backbone: paper-detector}, {backbone: paper-detector}, {backbone: paper-detector}]
+  failures: 0
   epochs: 10
   batch_pieces: 2048
   learning_rate: 5.0e-5

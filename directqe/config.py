@@ -64,6 +64,7 @@ class Location(Settings):
 class Corpus(Settings):
     src: Location | None = None
     tgt: Location | None = None
+    mt: Location | None = None  # the user's own system's translations of `src`
     tsv: Location | None = None
     tokenized: bool = False
     encoding: str = "utf-8"
@@ -75,11 +76,13 @@ class Corpus(Settings):
             (False, False, True),
         }:
             raise ValueError("give either src and tgt, or tsv")
+        if self.mt and self.tsv:
+            raise ValueError("mt goes with src and tgt, not with tsv")
         return self
 
     @property
     def locations(self) -> list[Location]:
-        return [location for location in (self.src, self.tgt, self.tsv) if location]
+        return [location for location in (self.src, self.tgt, self.mt, self.tsv) if location]
 
 
 class ScoreScale(Settings):
@@ -188,7 +191,29 @@ class GeneratorTraining(Training, Masking):
     epochs: PositiveInt
 
 
-class Noise(Masking):
+class Edits(Settings):
+    fit: bool
+    flawless: Share
+    rate: Annotated[float, Field(gt=0, lt=1)]
+    spread: Annotated[float, Field(ge=0, lt=1)]
+    span: Annotated[float, Field(ge=1)]
+    rewrite: Weight
+    insert: Weight
+    omit: Weight
+    move: Weight
+    failures: Share
+
+    @model_validator(mode="after")
+    def _has_a_kind(self) -> Self:
+        if not self.rewrite + self.insert + self.omit + self.move:
+            raise ValueError("one of rewrite, insert, omit and move must be above 0")
+        return self
+
+
+class Noise(Settings):
+    kind: Literal["edits", "masking"]
+    edits: Edits
+    masking: Masking
     top_k: PositiveInt
     temperature: PositiveFloat
     draw: Literal["uniform", "weighted"]
@@ -216,7 +241,14 @@ class Member(Settings):
 
 class Finetune(DetectorTraining):
     epochs: PositiveInt
+    failures: Share
     members: Annotated[list[Member], Field(min_length=1)]
+
+
+class Distill(DetectorTraining):
+    enabled: bool
+    backbone: Name
+    epochs: PositiveInt
 
 
 class Runtime(Settings):
@@ -238,11 +270,16 @@ class Config(Settings):
     pseudo: Pseudo
     pretrain: DetectorTraining
     finetune: Finetune
+    distill: Distill
     runtime: Runtime
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
-        for name in (self.generator.backbone, *(member.backbone for member in self.finetune.members)):
+        for name in (
+            self.generator.backbone,
+            self.distill.backbone,
+            *(member.backbone for member in self.finetune.members),
+        ):
             if name not in self.backbones:
                 raise ValueError(f"expected a backbone among {', '.join(self.backbones)}, found {name!r}")
         if len({pair.name for pair in self.pairs}) < len(self.pairs):

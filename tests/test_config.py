@@ -23,7 +23,7 @@ def test_numbers_and_nulls_that_arrive_as_text_are_read():
     [
         ({"finetune": {"epoch": 2}}, "finetune.epoch: unknown key"),
         ({"sed": 2}, "sed: unknown key"),
-        ({"pseudo": {"mask_rate": 15}}, "pseudo.mask_rate: .* less than 1, found 15"),
+        ({"pseudo": {"edits": {"rate": 15}}}, "pseudo.edits.rate: .* less than 1, found 15"),
         ({"generator": {"backbone": "big"}}, "found 'big'"),
         ({"pairs": [{"name": "en-de; rm x"}]}, "pairs.0.name"),
         ({"pairs": [{"name": "mine"}]}, "languages"),

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from directqe.config import Config, Runtime, load_config
 from directqe.data.prepare import prepare
-from directqe.models.pretrained import import_encoder
+from directqe.models.importing import import_encoder
 from directqe.models.scratch import train_vocabulary
 from directqe.pseudo.dataset import collect, shard_paths
 from directqe.pseudo.generate import generate
@@ -79,9 +79,13 @@ class Stages:
     config: Config
 
     @classmethod
-    def prepared(cls, folder, encoder=None, dropout=0.0):
+    def prepared(cls, folder, encoder=None, dropout=0.0, own_mt=False):
         write_data(folder)
-        stages = cls(folder, load_config(settings(folder, encoder, dropout)))
+        files = {side: str(folder / f"parallel.{side}") for side in ("src", "mt", "tgt")}
+        for path, lines in zip(files.values(), zip(*triples(1200, 0), strict=True), strict=True):
+            Path(path).write_text("\n".join(lines))
+        own = {"pairs": [pair(folder, parallel=[files])]} if own_mt else {}
+        stages = cls(folder, load_config(settings(folder, encoder, dropout) | own))
         config = stages.config
         prepare(
             pair=config.pairs[0],
@@ -116,7 +120,7 @@ class Stages:
 
     def generate(self, generator, out, pairs="parallel", **place):
         inputs = {"pairs": self.data / f"{pairs}.parquet", "generator": generator, "backbone_folder": self.backbone}
-        generate(**inputs, noise=self.config.pseudo.noise, seed=1, out=out, **place)
+        generate(**inputs, prepared=self.data, noise=self.config.pseudo.noise, seed=1, out=out, **place)
         return out
 
     def pretrain(self, generator, out, **changes):
@@ -129,4 +133,5 @@ class Stages:
         return self._train(pretrain, out, self.config.pretrain, changes, **inputs)
 
     def finetune(self, out, pretrained=None, **changes):
-        return self._train(finetune, out, self.config.finetune, changes, prepared=self.data, pretrained=pretrained)
+        inputs = {"prepared": self.data, "pretrained": pretrained, "failures": changes.pop("failures", 0.05)}
+        return self._train(finetune, out, self.config.finetune, changes, **inputs)

@@ -5,6 +5,7 @@ run_job(
     generate,
     snakemake,
     pairs=f"{snakemake.input.prepared}/parallel.parquet",
+    prepared=snakemake.input.prepared,
     generator=snakemake.input.generator,
     backbone_folder=snakemake.input.backbone,
     round=snakemake.wildcards.round,

@@ -5,6 +5,7 @@ run_job(
     generate,
     snakemake,
     pairs=f"{snakemake.input.prepared}/held_out.parquet",
+    prepared=snakemake.input.prepared,
     generator=snakemake.input.generator,
     backbone_folder=snakemake.input.backbone,
 )

@@ -1,4 +1,4 @@
-from directqe.models.pretrained import import_encoder
+from directqe.models.importing import import_encoder
 from directqe.workflow.job import run_job
 
 run_job(import_encoder, snakemake)

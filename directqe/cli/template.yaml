@@ -16,4 +16,4 @@ pairs:
 # Any other key of directqe's config.yaml may go here. These three cost the most time and buy the most quality:
 # prepare: {max_pairs: 100000} # of parallel text
 # pseudo: {rounds: 2} # rewritings of it, and passes of pretraining
-# finetune: {members: [{backbone: xlmr}]} # one XLM-R base detector in place of two MiniLM ones
+# finetune: {members: [{backbone: xlmr}, {backbone: xlmr}]} # an ensemble of two detectors in place of one

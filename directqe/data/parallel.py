@@ -26,7 +26,7 @@ _LENGTH_SLACK = 3  # words added to both sides of the ratio, so that "OK ." may 
 
 @dataclass
 class Chunk:
-    pairs: list[tuple[str, str]]
+    pairs: list[tuple[str, ...]]  # source, target, and any MT of the user's
     tokenized: bool
 
 
@@ -39,7 +39,9 @@ class _Cleaned:
 
 def read_corpus(corpus: Corpus, paths: Sequence[Path]) -> Iterator[Chunk]:
     lines = read_tsv(paths[0], corpus.encoding) if corpus.tsv else read_together(paths, corpus.encoding)
-    return (Chunk(chunk, corpus.tokenized) for chunk in chunks(((src.text, tgt.text) for src, tgt in lines), 5000))
+    return (
+        Chunk(chunk, corpus.tokenized) for chunk in chunks((tuple(each.text for each in row) for row in lines), 5000)
+    )
 
 
 def prepare_parallel(
@@ -79,12 +81,13 @@ def prepare_parallel(
 
 def _clean(languages: tuple[str, str], settings: Prepare, chunk: Chunk) -> _Cleaned:
     kept, dropped = [], Counter[str]()
-    for source, target in chunk.pairs:
+    for source, target, *own in chunk.pairs:
         src, tgt = cut(source, languages[0], chunk.tokenized), cut(target, languages[1], chunk.tokenized)
         if reason := _fault(src, tgt, settings):
             dropped[reason] += 1
         else:
-            kept.append(Example(src=src, mt=[], ref=tgt))
+            mt = cut(own[0], languages[1], chunk.tokenized) if own else []
+            kept.append(Example(src=src, mt=mt if length(mt) <= settings.max_words else [], ref=tgt))
     hashes = [(_hash(sentence_key(each.src)), _hash(repr((each.src, each.ref)))) for each in kept]
     return _Cleaned(to_table(kept), np.array(hashes, dtype=np.uint64).reshape(-1, 2), dropped)
 

@@ -48,7 +48,7 @@ def open_backbone(settings: BackboneSettings, folder: Path) -> Backbone:
         from directqe.models.scratch import ScratchBackbone
 
         return ScratchBackbone(settings, folder, manifest)
-    from directqe.models.pretrained import PretrainedBackbone  # transformers takes seconds to import
+    from directqe.models.pretrained import PretrainedBackbone
 
     return PretrainedBackbone(settings, folder, manifest)
 

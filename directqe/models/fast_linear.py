@@ -22,7 +22,7 @@ class PackedLinear(nn.Module):
 
 
 def speed_up(encoder: nn.Module, device: torch.device) -> None:
-    """Swap the linear layers of a Hugging Face encoder for the fastest that the device has."""
+    """Swap the linear layers of an encoder for bf16 ones, if the device has bf16."""
     if not hardware.has_native_bf16(device):
         return
     for parent in list(encoder.modules()):

@@ -68,8 +68,12 @@ def encode_references(pairs: Iterable[Example], vocabulary: Vocabulary) -> list[
 
 def collate_masked(windows: Sequence[Window], vocabulary: Vocabulary, masking: Masking, seed: Sequence[int]) -> Batch:
     """Hide part of each MT. What is hidden depends on the seed and the pair, never on its batch mates."""
-    batch = collate(windows, vocabulary)
-    hidden = np.concatenate([_hide(window, vocabulary, masking, seed) for window in windows])
+    return collate_hidden(windows, vocabulary, [_hide(window, vocabulary, masking, seed) for window in windows])
+
+
+def collate_hidden(windows: Sequence[Window], vocabulary: Vocabulary, pieces: Sequence[np.ndarray]) -> Batch:
+    """`pieces` says, for each window, which pieces of its MT to hide."""
+    batch, hidden = collate(windows, vocabulary), np.concatenate(pieces)
     in_mt = batch.word_of_piece < len(batch.row_of_word)
     masked = torch.zeros_like(in_mt).masked_scatter(in_mt, torch.from_numpy(hidden))
     batch.labels["pieces"], batch.ids = batch.ids, batch.ids.masked_fill(masked, vocabulary.mask)
@@ -77,13 +81,18 @@ def collate_masked(windows: Sequence[Window], vocabulary: Vocabulary, masking: M
     return batch
 
 
+def draw_rate(mean: float, spread: float, random: np.random.Generator) -> float:
+    """From the beta distribution whose variance is the share `spread` of the most that its mean allows."""
+    if not spread:
+        return mean
+    concentration = 1 / spread - 1
+    return random.beta(mean * concentration, (1 - mean) * concentration)
+
+
 def _hide(window: Window, vocabulary: Vocabulary, masking: Masking, seed: Sequence[int]) -> np.ndarray:
     """Which of the MT's pieces to hide, at a rate drawn for this sentence."""
     random = np.random.default_rng([*seed, window.example.id, window.mt_start])
-    rate = masking.mask_rate
-    if masking.mask_spread:
-        concentration = 1 / masking.mask_spread - 1
-        rate = random.beta(rate * concentration, (1 - rate) * concentration)
+    rate = draw_rate(masking.mask_rate, masking.mask_spread, random)
     lengths = np.array([len(word.pieces) for word in window.mt], int)
     # A word with an unknown piece can't be spelled again from the pieces that remain, so it goes whole.
     whole = np.array([masking.unit == "word" or vocabulary.unknown in word.pieces for word in window.mt], bool)

@@ -24,9 +24,15 @@ def has_native_bf16(device: torch.device) -> bool:
     return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 
+def has_fast_int8(device: torch.device) -> bool:
+    """Without VNNI, a CPU's byte products overflow."""
+    capabilities = torch.cpu.get_capabilities()
+    return device.type == "cpu" and bool(capabilities.get("avx512_vnni") or capabilities.get("avx_vnni"))
+
+
 def inference_batch_pieces(device: torch.device) -> int:
     """A CPU is fastest with batches that stay in its cache, and a GPU with ones that fill it."""
-    return 16384 if device.type == "cuda" else 1024
+    return 16384 if device.type == "cuda" else 2048
 
 
 @contextmanager

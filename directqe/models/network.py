@@ -8,9 +8,12 @@ from pydantic import TypeAdapter
 from torch import Tensor, nn
 
 from directqe.config import BackboneSettings
+from directqe.models import hardware
 from directqe.models.backbone import Backbone, open_backbone, read_weights, write_weights
 from directqe.models.batches import Batch
+from directqe.models.bert import Bert
 from directqe.models.fast_linear import speed_up
+from directqe.models.int8 import Ranges, quantize
 from directqe.storage import CURVES, WEIGHTS, atomic, read_manifest, write_json, write_manifest
 
 
@@ -30,10 +33,13 @@ class Network(nn.Module):
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         return self.losses(batch)  # distributed training hooks into `forward` alone
 
-    def for_prediction(self, device: torch.device) -> Self:
-        """Make it as fast as the device allows. It can't be trained or saved afterwards."""
-        if self.backbone.settings.kind == "pretrained":
-            speed_up(self.backbone.encoder, device)
+    def for_prediction(self, device: torch.device, ranges: Ranges | None = None) -> Self:
+        """Make it as fast as the device allows, in int8 given `ranges`. It can't be trained or saved afterwards."""
+        if isinstance(encoder := self.backbone.encoder, Bert):
+            if ranges and hardware.has_fast_int8(device):
+                quantize(encoder, ranges)
+            else:
+                speed_up(encoder, device)
         return self.eval().to(device)
 
     def parameter_count(self) -> int:

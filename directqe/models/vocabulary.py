@@ -57,7 +57,7 @@ def describe_layout(tokenizer: Tokenizer, *, mask: int, unknown: int, max_pieces
         "unknown": unknown,
         "special": [piece for piece, token in tokenizer.get_added_tokens_decoder().items() if token.special],
         "before": pair.ids[: source[0]],
-        "between": pair.ids[source[-1] + 1 : target[0]],
+        "between": list(dict.fromkeys(pair.ids[source[-1] + 1 : target[0]])),  # XLM-R's second </s> only costs time
         "after": pair.ids[target[-1] + 1 :],
         "mt_type": pair.type_ids[target[0]],
         "max_pieces": max_pieces,

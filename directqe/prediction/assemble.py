@@ -13,6 +13,7 @@ from directqe.metrics import flatten
 from directqe.models.backbone import INITIAL_WEIGHTS
 from directqe.models.detector import Detector
 from directqe.models.hardware import set_up
+from directqe.prediction.calibrate import calibrate, write_ranges
 from directqe.prediction.card import model_card, score_meaning
 from directqe.prediction.ensemble import Ensemble, threshold_curves
 from directqe.storage import atomic, read_manifest, write_json, write_manifest
@@ -30,10 +31,11 @@ def assemble(
 ) -> None:
     """`backbone_folders` has one folder for each member. Members that share one share its copy in the model."""
     device, examples = set_up(threads), list(ExampleFile(dev))
-    estimates = [
-        Detector.load(member, backbone).for_prediction(device).detect(examples)
-        for member, backbone in zip(members, backbone_folders, strict=True)
-    ]
+    estimates, ranges = [], []
+    for member, backbone in zip(members, backbone_folders, strict=True):
+        detector = Detector.load(member, backbone)
+        ranges.append(calibrate(detector, examples, device))
+        estimates.append(detector.for_prediction(device, ranges[-1]).detect(examples))
     gold = flatten(examples)
     ensemble = Ensemble.fit(estimates, gold)
     combined = ensemble.combine(estimates)
@@ -44,6 +46,8 @@ def assemble(
     scores = Comparison(examples, ensemble.decide(combined)).scores()
     with atomic(out) as draft:
         layout = {"member_backbones": _gather(members, backbone_folders, draft)}
+        for number, own in enumerate(ranges):
+            write_ranges(draft / "members" / str(number), own)
         about = {"name": data["name"], "languages": data["languages"], "score_meaning": meaning}
         write_manifest(draft, "model", about | layout | asdict(ensemble))
         write_json(

@@ -6,8 +6,10 @@ from pathlib import Path
 
 from directqe.data.example import Example
 from directqe.errors import unexpected
+from directqe.metrics import Flat
 from directqe.models.detector import Detector
 from directqe.models.hardware import best_device
+from directqe.prediction.calibrate import read_ranges
 from directqe.prediction.ensemble import Ensemble
 from directqe.prediction.locate import find_model
 from directqe.prediction.result import Prediction, by_sentence, describe, relabel
@@ -27,13 +29,13 @@ class Model:
     @classmethod
     def load(cls, path: str | Path) -> "Model":
         folder, manifest = find_model(path)
-        members = [
-            Detector.load(folder / "members" / str(number), folder / "backbones" / str(backbone))
-            for number, backbone in enumerate(manifest["member_backbones"])
-        ]
+        members, parameters = [], 0
+        for number, backbone in enumerate(manifest["member_backbones"]):
+            own = folder / "members" / str(number)
+            member = Detector.load(own, folder / "backbones" / str(backbone))
+            parameters += member.parameter_count()
+            members.append(member.for_prediction(best_device(), read_ranges(own)))
         ensemble = Ensemble(manifest["weights"], manifest["thresholds"])
-        parameters = sum(member.parameter_count() for member in members)
-        members = [member.for_prediction(best_device()) for member in members]
         return cls(tuple(manifest["languages"]), members, ensemble, parameters)
 
     def predict(
@@ -50,6 +52,9 @@ class Model:
         """As `predict`, for (source, translation) pairs too many to hold in memory."""
         return self._predict(self._cut(pairs, tokenized))
 
+    def estimate(self, examples: Sequence[Example]) -> Flat:
+        return self.ensemble.combine([member.detect(examples) for member in self.members])
+
     def _cut(self, pairs: Iterable[tuple[str, str]], tokenized: bool) -> Iterator[tuple[Example, tuple[str, str]]]:
         for number, pair in enumerate(pairs, start=1):
             if not all(isinstance(text, str) for text in pair):
@@ -63,7 +68,7 @@ class Model:
     def _predict(self, inputs: Iterable[tuple[Example, tuple[str, str]]]) -> Iterator[Prediction]:
         for chunk in chunks(inputs, _CHUNK):
             examples, pairs = zip(*chunk, strict=True)
-            estimates = self.ensemble.combine([member.detect(examples) for member in self.members])
+            estimates = self.estimate(examples)
             labelled = relabel(examples, self.ensemble.decide(estimates))
             for example, own, pair in zip(labelled, by_sentence(examples, estimates), pairs, strict=True):
                 yield describe(example, own.get("words"), *pair)

@@ -1,5 +1,6 @@
 """The generate stage: one shard of one round, streamed to Parquet."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,15 +8,23 @@ import pyarrow as pa
 
 from directqe.config import Noise
 from directqe.data.parquet import ExampleFile, from_table, to_table, write_tables
+from directqe.data.qe import label_from_reference
 from directqe.models.generator import Generator
 from directqe.models.hardware import set_up
 from directqe.progress import Progress
-from directqe.pseudo.rewrite import rewrite
+from directqe.pseudo.fit import fit_edits
+from directqe.pseudo.lexicon import Lexicon
+from directqe.pseudo.rewrite import Rewriter
+
+log = logging.getLogger(__name__)
+
+_FITTED_BLOCKS, _LEXICON_BLOCKS = 8, 100  # samples, as every shard's job reads them anew
 
 
 def generate(
     *,
     pairs: Path,
+    prepared: Path,
     generator: Path,
     backbone_folder: Path,
     noise: Noise,
@@ -28,13 +37,20 @@ def generate(
 ) -> None:
     """Rewrite part `shard` of `shards` of a prepared file of parallel pairs."""
     network = Generator.load(generator, backbone_folder).for_prediction(set_up(threads))
-    file = ExampleFile(pairs)
+    if noise.kind == "edits" and noise.edits.fit and (train := prepared / "train.parquet").exists():
+        noise = noise.model_copy(update={"edits": fit_edits(ExampleFile(train).spread(_FITTED_BLOCKS), noise.edits)})
+        log.info("edits, as fitted to the training split: %s", noise.edits)
+    lexicon = Lexicon(ExampleFile(prepared / "parallel.parquet").spread(_LEXICON_BLOCKS), network)
+    file, rewrite = ExampleFile(pairs), Rewriter(network, lexicon, noise)
     start, stop = (len(file) * part // shards for part in (shard, shard + 1))
 
     def tables() -> Iterator[pa.Table]:
         progress, rows = Progress("generating"), 0
         for table in filter(len, file.tables(start, stop)):
-            yield to_table(rewrite(network, from_table(table), noise, (seed, round, shard)))
+            examples = from_table(table)
+            yield to_table(rewrite(examples, (seed, round, shard)))
+            if round == 0:  # the user's own MT would be the same in every round
+                yield to_table([label_from_reference(each) for each in examples if each.mt])
             rows += len(table)
             progress.advance(len(table), rows / (stop - start))
 

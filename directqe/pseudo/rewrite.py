@@ -1,54 +1,95 @@
-"""Hide words of a reference, refill them from the generator, and label what changed."""
+"""Make errors in references with the generator's help, and label them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from directqe.config import Noise
 from directqe.data.example import Example, bad_share
-from directqe.models.batches import Window, group
-from directqe.models.generator import Generator, collate_masked, encode_references
+from directqe.data.qe import label_from_reference
+from directqe.models.batches import Window, encode, group
+from directqe.models.generator import Generator, collate_hidden, collate_masked, encode_references
 from directqe.models.hardware import inference_batch_pieces, mixed_precision
-from directqe.models.vocabulary import Vocabulary
+from directqe.pseudo.edits import draft
+from directqe.pseudo.failures import fail
+from directqe.pseudo.lexicon import Lexicon
 
 
-@torch.no_grad()
-def rewrite(generator: Generator, pairs: Sequence[Example], noise: Noise, seed: Sequence[int]) -> list[Example]:
-    """One pseudo example for each parallel pair, in order. The result depends on the seed alone."""
-    device, vocabulary = generator.bias.device, generator.backbone.vocabulary
-    windows = encode_references(pairs, vocabulary)
-    random = torch.Generator().manual_seed(hash((*seed, pairs[0].id)))
-    with mixed_precision(device):
-        for batch_windows in group(windows, inference_batch_pieces(device)):
-            batch = collate_masked(batch_windows, vocabulary, noise, seed)
-            logits = generator.logits(batch.to(device))
-            batch.ids[batch.ids == vocabulary.mask] = _draw(logits, generator.candidates, noise, random)
-            _respell(batch_windows, batch.ids[batch.word_of_piece < len(batch.row_of_word)].tolist(), vocabulary)
-    return [_labelled(example) for example in {window.index: window.example for window in windows}.values()]
+class Rewriter:
+    def __init__(self, generator: Generator, lexicon: Lexicon, noise: Noise) -> None:
+        self._generator, self._lexicon, self._noise = generator, lexicon, noise
+        self._device, self._vocabulary = generator.bias.device, generator.backbone.vocabulary
+        self._random = torch.Generator()
 
+    @torch.no_grad()
+    def __call__(self, pairs: Sequence[Example], seed: Sequence[int]) -> list[Example]:
+        """One pseudo example for each parallel pair, in order. The result depends on the seed alone."""
+        self._random.manual_seed(hash((*seed, pairs[0].id)))
+        with mixed_precision(self._device):
+            return self._edit(pairs, seed) if self._noise.kind == "edits" else self._substitute(pairs, seed)
 
-def _draw(logits: Tensor, candidates: Tensor, noise: Noise, random: torch.Generator) -> Tensor:
-    """One piece for each masked place, from its `top_k` likeliest."""
-    top, places = logits.topk(min(noise.top_k, logits.shape[1]))  # [masked, k]
-    possible = top > top[:, :1] - 1e3  # with few candidates, some of the top can't stand at this place
-    weights = possible.float() if noise.draw == "uniform" else (top / noise.temperature).softmax(1)
-    return candidates[places].cpu().gather(1, torch.multinomial(weights.cpu(), 1, generator=random))[:, 0]
+    def _edit(self, pairs: Sequence[Example], seed: Sequence[int]) -> list[Example]:
+        """Edits of whole words, and gross failures, labelled as WMT would label them."""
+        edits, randoms = self._noise.edits, [np.random.default_rng([*seed, pair.id]) for pair in pairs]
+        drafts = [draft(pair, edits, random) for pair, random in zip(pairs, randoms, strict=True)]
+        for windows in self._batches(encode((each for each in drafts if any(each.tags or [])), self._vocabulary)):
+            self._fill_words(windows)
+        for example, random in zip(drafts, randoms, strict=True):
+            if random.random() < edits.failures:
+                example.mt = fail(example, drafts, random)
+        return [label_from_reference(replace(example, tags=None)) for example in drafts]
 
+    def _fill_words(self, windows: list[Window]) -> None:
+        """Replace each word that its draft's tags mark by a word of the lexicon with as many pieces."""
+        tags = [np.array((window.example.tags or [])[window.span("words")], bool) for window in windows]
+        lengths = [np.array([len(word.pieces) for word in window.mt], int) for window in windows]
+        batch = collate_hidden(windows, self._vocabulary, list(map(np.repeat, tags, lengths)))
+        logits = self._generator.logits(batch.to(self._device))  # [hidden pieces, C]
+        holes = [(w.example, w.mt_start + i) for w, own in zip(windows, tags, strict=True) for i in np.flatnonzero(own)]
+        sizes = np.concatenate(lengths)[np.concatenate(tags)]
+        starts = sizes.cumsum() - sizes
+        for size in sorted({*sizes.tolist()} & {*self._lexicon.words}):
+            chosen = np.flatnonzero(sizes == size)
+            own = logits[torch.from_numpy(starts[chosen, None] + np.arange(size))]  # [holes, size, C]
+            hidden = [example.mt[place] for example, place in (holes[hole] for hole in chosen)]
+            for hole, word in zip(chosen, self._draw(self._lexicon.logits(own, hidden)).tolist(), strict=True):
+                example, place = holes[hole]
+                example.mt[place] = self._lexicon.words[size][word]
 
-def _respell(windows: Sequence[Window], pieces: list[int], vocabulary: Vocabulary) -> None:
-    """Write the refilled MT pieces back as words. A word whose pieces came back keeps its own spelling."""
-    start = 0
-    for window in windows:
-        for place, word in enumerate(window.mt, start=window.mt_start):
-            drawn = tuple(pieces[start : start + len(word.pieces)])
-            start += len(drawn)
-            if drawn != word.pieces:
-                window.example.mt[place] = vocabulary.text(drawn)
+    def _substitute(self, pairs: Sequence[Example], seed: Sequence[int]) -> list[Example]:
+        """The paper's noise and labels: a word that comes back different is BAD, and the score is their share."""
+        windows = encode_references(pairs, self._vocabulary)
+        for own in self._batches(windows):
+            batch = collate_masked(own, self._vocabulary, self._noise.masking, seed)
+            drawn = self._draw(self._generator.logits(batch.to(self._device)))
+            batch.ids[batch.ids == self._vocabulary.mask] = self._generator.candidates.cpu()[drawn]
+            self._respell(own, batch.ids[batch.word_of_piece < len(batch.row_of_word)].tolist())
+        examples = list({window.index: window.example for window in windows}.values())
+        for example in examples:
+            example.tags = [word != original for word, original in zip(example.mt, example.ref or [], strict=True)]
+            example.gap_tags, example.score = [False] * (len(example.mt) + 1), bad_share(example)
+        return examples
 
+    def _respell(self, windows: Sequence[Window], pieces: list[int]) -> None:
+        """Write the refilled MT pieces back as words. A word whose pieces came back keeps its own spelling."""
+        start = 0
+        for window in windows:
+            for place, word in enumerate(window.mt, start=window.mt_start):
+                drawn = tuple(pieces[start : start + len(word.pieces)])
+                start += len(drawn)
+                if drawn != word.pieces:
+                    window.example.mt[place] = self._vocabulary.text(drawn)
 
-def _labelled(example: Example) -> Example:
-    example.tags = [word != original for word, original in zip(example.mt, example.ref or [], strict=True)]
-    example.gap_tags = [False] * (len(example.mt) + 1)
-    example.score = bad_share(example)
-    return example
+    def _batches(self, windows: list[Window]) -> list[list[Window]]:
+        return group(windows, inference_batch_pieces(self._device))
+
+    def _draw(self, logits: Tensor) -> Tensor:
+        """One column for each row, from its `top_k` likeliest."""
+        noise = self._noise
+        top, columns = (each.cpu() for each in logits.topk(min(noise.top_k, logits.shape[1])))  # [rows, k]
+        possible = top > top[:, :1] - 1e3  # with few candidates, some of the top can't stand at this place
+        weights = possible.float() if noise.draw == "uniform" else (top / noise.temperature).softmax(1)
+        return columns.gather(1, torch.multinomial(weights, 1, generator=self._random))[:, 0]

@@ -15,24 +15,37 @@ def hter(mt: Sequence[str], pe: Sequence[str]) -> float:
 
 
 def tag(mt: Sequence[str], pe: Sequence[str]) -> tuple[list[bool], list[bool]]:
-    """Tags for the n words and the n + 1 gaps of `mt`, by an alignment that ignores case and has no shifts.
+    """Tags for the n words and the n + 1 gaps of `mt`."""
+    words: list[bool] = []
+    gaps = [False] * (len(mt) + 1)
+    for i, j in align(mt, pe):
+        if i is None:
+            gaps[len(words)] = True
+        else:
+            words.append(j is None or mt[i] != pe[j])
+    return words, gaps
+
+
+def align(mt: Sequence[str], pe: Sequence[str]) -> list[tuple[int | None, int | None]]:
+    """Places in `mt` and `pe` that go together, in order, ignoring case and with no shifts. None is no word.
 
     Ties go to a match or substitution, then an extra word, then a missing word, as in the official tags.
     """
     differs = np.array(_lower(mt), dtype=object)[:, None] != np.array(_lower(pe), dtype=object)  # [mt, pe]
     distance = _edit_distances(differs)
-    words, gaps = [True] * len(mt), [False] * (len(mt) + 1)
+    steps: list[tuple[int | None, int | None]] = []
     i, j = differs.shape
-    while j:
-        if i and distance[i, j] == distance[i - 1, j - 1] + differs[i - 1, j - 1]:
+    while i or j:
+        if i and j and distance[i, j] == distance[i - 1, j - 1] + differs[i - 1, j - 1]:
             i, j = i - 1, j - 1
-            words[i] = mt[i] != pe[j]
+            steps.append((i, j))
         elif i and distance[i, j] == distance[i - 1, j] + 1:
             i -= 1
+            steps.append((i, None))
         else:
             j -= 1
-            gaps[i] = True
-    return words, gaps
+            steps.append((None, j))
+    return steps[::-1]
 
 
 def _edit_distances(differs: np.ndarray) -> np.ndarray:

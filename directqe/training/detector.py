@@ -1,7 +1,8 @@
 """The detector's two stages, which share one objective: pretraining on pseudo data, fine-tuning on real labels."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -16,12 +17,11 @@ from directqe.models.batches import collate_labelled, encode
 from directqe.models.detector import Detector
 from directqe.models.scratch import ScratchBackbone
 from directqe.pseudo.dataset import read_rounds
+from directqe.pseudo.failures import with_failures
 from directqe.storage import WEIGHTS, read_manifest
 from directqe.training.loop import Task
 from directqe.training.stage import Job, run_stage
 from directqe.training.stream import Stream
-
-_PSEUDO_LEVELS: tuple[Level, ...] = ("sentence", "words")  # substitution leaves every gap OK
 
 
 def pretrain(
@@ -44,7 +44,10 @@ def pretrain(
         if isinstance(detector.backbone, ScratchBackbone) and shares_vocabulary:
             detector.backbone.inherit_embeddings(read_weights(generator / WEIGHTS)["backbone.embeddings"])
         passes = [rounds[epoch % len(rounds)] for epoch in range(settings.epochs or len(rounds))]
-        return detector_task(detector, passes, _PSEUDO_LEVELS, list(ExampleFile(held_out)), settings, seed)
+        dev = list(ExampleFile(held_out))
+        has_omissions = any(any(each.gap_tags or []) for each in dev)  # substitution alone leaves every gap OK
+        levels = [level for level in flatten(dev) if level != "gaps" or has_omissions]
+        return detector_task(detector, passes, levels, dev, settings, seed)
 
     run_stage(build, job, seed, (rounds, held_out, generator, backbone_folder, backbone, settings))
 
@@ -56,6 +59,7 @@ def finetune(
     backbone_folder: Path,
     backbone: BackboneSettings,
     settings: DetectorTraining,
+    failures: float,
     seed: int,
     job: Job,
 ) -> None:
@@ -68,11 +72,12 @@ def finetune(
         else:
             detector = Detector(new_backbone(backbone, backbone_folder))
         levels = list(flatten(list(ExampleFile(train).spread(1))))
-        return detector_task(
-            detector, [[train]] * (settings.epochs or 1), levels, read_split(prepared, "dev"), settings, seed
-        )
+        passes, augment = [[train]] * (settings.epochs or 1), partial(with_failures, share=failures, seed=seed)
+        return detector_task(detector, passes, levels, read_split(prepared, "dev"), settings, seed, augment)
 
-    run_stage(build, job, seed, (train, prepared / "dev.parquet", pretrained, backbone_folder, backbone, settings))
+    run_stage(
+        build, job, seed, (train, prepared / "dev.parquet", pretrained, backbone_folder, backbone, settings, failures)
+    )
 
 
 def detector_task(
@@ -82,7 +87,9 @@ def detector_task(
     dev: list[Example],
     settings: DetectorTraining,
     seed: int,
+    augment: Callable[[list[Example]], list[Example]] = list,
 ) -> Task:
+    """`augment` gives the examples to train on, from those that were read."""
     weights: dict[Level, float] = {
         "sentence": settings.score_weight,
         "words": 1.0,
@@ -94,7 +101,7 @@ def detector_task(
     vocabulary = detector.backbone.vocabulary
     stream = Stream(
         passes=passes,
-        encode=lambda examples: encode(examples, vocabulary),
+        encode=lambda examples: encode(augment(examples), vocabulary),
         collate=lambda windows, _: collate_labelled(windows, vocabulary, levels),
         batch_pieces=settings.batch_pieces,
         seed=seed,

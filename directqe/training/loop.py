@@ -120,7 +120,8 @@ class Trainer:
         steps = state.step - (state.curves[-1]["step"] if state.curves else 0)
         state.since_best += 1
         if all(scores["quality"] >= point["quality"] for point in state.curves):
-            state.best = {name: each.to("cpu", copy=True) for name, each in self.network.state_dict().items()}
+            weights = self.network.state_dict()  # the last need no copy, as no step will change them
+            state.best = {name: each.to("cpu", copy=state.done < 1) for name, each in weights.items()}
             state.since_best = 0
         state.curves.append({"step": state.step, "train_loss": state.loss_sum / steps, **scores})
         state.loss_sum = 0.0

@@ -17,14 +17,15 @@ from directqe.storage import fingerprint
 VERSIONS = {
     "fetch": 1,
     "prepare": 1,
-    "import_encoder": 1,
+    "import_encoder": 2,
     "train_vocabulary": 1,
     "train_generator": 1,
-    "generate": 1,
+    "generate": 2,
     "collect": 1,
     "pretrain": 1,
     "finetune": 1,
-    "ensemble": 1,
+    "ensemble": 2,
+    "distill": 1,
     "evaluate": 1,
     "report": 1,
 }
@@ -53,6 +54,7 @@ class Plan:
         self.results = Path(config.results_dir).expanduser().as_posix()
         self.downloads = f"{self.results}/_downloads"
         self.pairs = {pair.name: pair for pair in config.pairs}
+        self.targets = ["eval.json", "report.html", *(["distilled/eval.json"] if config.distill.enabled else [])]
         self._fetched = {download_name(each): each for pair in config.pairs for each in pair.locations}
         self._member_backbones = [member.backbone for member in config.finetune.members]
         self._detector_backbones = list(dict.fromkeys(self._member_backbones))  # each is pretrained once
@@ -132,6 +134,9 @@ class Plan:
         rounds = shard_paths(Path(self._in(w, "pseudo")), self.config.pseudo.rounds, self.config.pseudo.shards)
         return [str(shard) for round in rounds for shard in round]
 
+    def dataset(self, w: Any) -> str | list[str]:
+        return self._in(w, "pseudo/_dataset.json") if self.config.pseudo.rounds else []
+
     def collect_settings(self) -> Settings:
         return settings("collect", rounds=self.config.pseudo.rounds, shards=self.config.pseudo.shards)
 
@@ -152,7 +157,8 @@ class Plan:
         return settings(
             "finetune",
             backbone=self._backbone(member.backbone),
-            settings=finetune.model_dump(exclude={"members"}),
+            settings=finetune.model_dump(exclude={"members", "failures"}),
+            failures=finetune.failures,
             seed=self.config.seed + number if member.seed is None else member.seed,
         )
 
@@ -173,6 +179,19 @@ class Plan:
             members = [self._in(w, f"pretrained/{name}") for name in backbones]
         return {"members": members, "backbones": [self.backbone_folder(w, name) for name in backbones]}
 
+    def student_backbone(self, w: Any) -> str:
+        return self.backbone_folder(w, self.config.distill.backbone)
+
+    def distill_settings(self) -> Settings:
+        config = self.config
+        return settings(
+            "distill",
+            backbone=self._backbone(config.distill.backbone),
+            settings=config.distill.model_dump(exclude={"enabled", "backbone"}),
+            failures=config.finetune.failures,
+            seed=config.seed,
+        )
+
     def before_fine_tuning(self, w: Any) -> dict[str, list[str]]:
         is_fine_tuned = self.config.pseudo.rounds and self.pairs[w.pair].qe.train
         names = self._detector_backbones if is_fine_tuned else []
@@ -181,19 +200,20 @@ class Plan:
             "backbones": [self.backbone_folder(w, name) for name in names],
         }
 
-    def evaluate_settings(self, w: Any) -> Settings:
-        config = self.config
-        used = config.model_dump(exclude={"results_dir", "mirror", "runtime", "pairs", "seed"})
-        used["backbones"] = {
-            name: self._backbone(name) for name in (config.generator.backbone, *self._member_backbones)
-        }
+    def evaluate_settings(self, w: Any, distilled: bool = False) -> Settings:
+        config, names = self.config, [self.config.generator.backbone, *self._member_backbones]
+        used = config.model_dump(exclude={"results_dir", "mirror", "runtime", "pairs", "seed", "distill"})
+        if distilled:
+            used["distill"] = config.distill.model_dump(exclude={"enabled"})
+            names.append(config.distill.backbone)
+        used["backbones"] = {name: self._backbone(name) for name in names}
         return settings("evaluate", description=self.pairs[w.pair].description, settings=used, seed=config.seed)
 
     def report_inputs(self, w: Any) -> dict[str, Any]:
         trained = self.before_fine_tuning(w)["pretrained"] + self.members(w)["members"]
         if not self.config.pseudo.rounds:
             return {"trained": trained}
-        return {"trained": [self._in(w, "generator"), *trained], "dataset": self._in(w, "pseudo/_dataset.json")}
+        return {"trained": [self._in(w, "generator"), *trained], "dataset": self.dataset(w)}
 
     def benchmarks(self, w: Any) -> list[str]:
         """Where Snakemake times each job of the current config, in the order of the stages."""

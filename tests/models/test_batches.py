@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from directqe.data.example import Example
 from directqe.models.backbone import open_backbone
 from directqe.models.batches import ALTERED, STARTS_WORD, collate, encode, group
-from directqe.models.pretrained import import_encoder
+from directqe.models.importing import import_encoder
 from directqe.models.vocabulary import Vocabulary
 from directqe.storage import read_manifest
 
@@ -59,6 +59,6 @@ def test_xlmr_can_tell_the_two_commas_apart_and_spends_no_piece_on_spaces(tmp_pa
     xlmr = Vocabulary(tmp_path / "xlmr", read_manifest(tmp_path / "xlmr", "backbone")["layout"])
     batch = collate(encode([Example(src=[], mt=["的", "，", ","])], xlmr), xlmr)
     assert batch.word_pieces.tolist() == [1, 1, 1]
-    assert batch.flags[0, 3:6, ALTERED].tolist() == [False, True, False]
+    assert batch.flags[0, 2:5, ALTERED].tolist() == [False, True, False]
     truecased, raw = (encode([Example(src=[src], mt=[mt])], xlmr)[0] for src, mt in (("the", "der"), ("The", "Der")))
     assert (truecased.src, truecased.mt) == (raw.src, raw.mt)

@@ -1,30 +1,34 @@
+from dataclasses import replace
+
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from directqe.config import Noise
+from directqe.config import Masking, load_config
 from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepare import read_split
 from directqe.models.generator import Generator, collate_masked, encode_references
 from directqe.pseudo.dataset import collect, shard_paths
-from directqe.pseudo.rewrite import rewrite
-from tests.toy import SOURCE, TARGET
+from directqe.pseudo.lexicon import Lexicon
+from directqe.pseudo.rewrite import Rewriter
+from directqe.text.labels import hter, tag
+from tests.toy import SOURCE, TARGET, Stages, triples
 
-NOISE = st.builds(
-    Noise,
+MASKING = st.builds(
+    Masking,
     unit=st.sampled_from(["word", "piece"]),
     mask_rate=st.floats(0.05, 0.95),
     mask_spread=st.sampled_from([0, 0.2, 0.9]),
-    top_k=st.integers(1, 300),
-    temperature=st.floats(0.1, 10),
-    draw=st.sampled_from(["uniform", "weighted"]),
 )
-REFERENCES = st.lists(
+DRAWS = st.fixed_dictionaries(
+    {"top_k": st.integers(1, 300), "temperature": st.floats(0.1, 10), "draw": st.sampled_from(["uniform", "weighted"])}
+)
+PAIRS = st.lists(
     st.lists(st.sampled_from([*TARGET, "einsacht", "未知，", "<mask>"]), min_size=1, max_size=9), min_size=1, max_size=4
-)
-PLAIN = Noise(unit="word", mask_rate=0.5, mask_spread=0, top_k=10, temperature=1, draw="uniform")
+).map(lambda refs: [Example(id=i, src=["X", *SOURCE[: len(ref)]], mt=[], ref=ref) for i, ref in enumerate(refs)])
+DEFAULT = load_config({}).pseudo.noise
 
 
 @pytest.fixture(scope="module")
@@ -32,28 +36,54 @@ def network(stages, generator):
     return Generator.load(generator, stages.backbone)
 
 
-@given(REFERENCES, NOISE, st.integers(0, 9))
-def test_pseudo_labels_match_the_edits_made(network, references, noise, seed):
-    pairs = [Example(id=i, src=["X", *SOURCE[: len(ref)]], mt=[], ref=list(ref)) for i, ref in enumerate(references)]
+@pytest.fixture(scope="module")
+def rewrite(stages, network):
+    lexicon = Lexicon(read_split(stages.data, "parallel"), network)
+    return lambda pairs, seed=1, **changes: Rewriter(network, lexicon, DEFAULT.model_copy(update=changes))(
+        pairs, [seed]
+    )
+
+
+@given(PAIRS, MASKING, DRAWS, st.integers(0, 9))
+def test_the_papers_labels_match_the_substitutions_made(network, rewrite, pairs, masking, draws, seed):
     vocabulary = network.backbone.vocabulary
-    for pair, ref, pseudo in zip(pairs, references, rewrite(network, pairs, noise, [seed]), strict=True):
-        assert (pseudo.id, pseudo.src, pseudo.ref) == (pair.id, pair.src, ref)
-        assert pseudo.tags == [word != original for word, original in zip(pseudo.mt, ref, strict=True)]
-        assert pseudo.gap_tags == [False] * (len(ref) + 1)
-        assert pseudo.score == sum(pseudo.tags) / len(ref)
+    for pair, pseudo in zip(pairs, rewrite(pairs, seed, kind="masking", masking=masking, **draws), strict=True):
+        assert (pseudo.id, pseudo.src, pseudo.ref) == (pair.id, pair.src, pair.ref)
+        assert pseudo.tags == [word != original for word, original in zip(pseudo.mt, pair.ref, strict=True)]
+        assert pseudo.gap_tags == [False] * (len(pair.ref) + 1)
+        assert pseudo.score == sum(pseudo.tags) / len(pair.ref)
         assert " ".join(pseudo.mt).split() == pseudo.mt
-        batch = collate_masked(encode_references([pair], vocabulary), vocabulary, noise, [seed])
+        batch = collate_masked(encode_references([pair], vocabulary), vocabulary, masking, [seed])
         hidden = set(batch.word_of_piece[batch.ids == vocabulary.mask].tolist())
-        assert {place for place, bad in enumerate(pseudo.tags) if bad} <= hidden <= set(range(len(ref)))
+        assert {place for place, bad in enumerate(pseudo.tags) if bad} <= hidden <= set(range(len(pair.ref)))
 
 
-def test_the_noise_settings_change_how_much_is_rewritten(stages, network):
-    def bad_share(**changes):
-        pseudo = rewrite(network, read_split(stages.data, "held_out"), PLAIN.model_copy(update=changes), [1])
+@given(PAIRS, DRAWS, st.integers(0, 9))
+def test_edits_use_real_words_and_get_the_official_labels(rewrite, pairs, draws, seed):
+    before = [replace(pair, ref=list(pair.ref)) for pair in pairs]
+    known = {"X", *TARGET, *(word for pair in pairs for word in pair.ref + pair.src)}
+    for pair, pseudo in zip(before, rewrite(pairs, seed, **draws), strict=True):
+        assert (pseudo.id, pseudo.src, pseudo.ref) == (pair.id, pair.src, pair.ref)
+        assert pseudo.mt and set(pseudo.mt) <= known
+        assert ((pseudo.tags, pseudo.gap_tags), pseudo.score) == (tag(pseudo.mt, pair.ref), hter(pseudo.mt, pair.ref))
+    assert pairs == before
+
+
+def test_a_generator_that_knows_the_answers_still_makes_errors(stages, rewrite):
+    only_rewrites = dict.fromkeys(("flawless", "spread", "insert", "omit", "move", "failures"), 0)
+    edits = DEFAULT.edits.model_copy(update=only_rewrites | {"rate": 0.3})
+    pseudo = rewrite(read_split(stages.data, "held_out"), edits=edits)
+    assert 0.5 * 0.3 < sum(each.score for each in pseudo) / len(pseudo) < 0.3
+
+
+def test_the_masking_settings_change_how_much_is_rewritten(stages, rewrite):
+    def bad_share(rate=0.5, draw="uniform", **changes):
+        masking = Masking(unit="word", mask_rate=rate, mask_spread=0)
+        pseudo = rewrite(read_split(stages.data, "held_out"), kind="masking", masking=masking, draw=draw, **changes)
         return sum(example.score for example in pseudo) / len(pseudo)
 
     assert bad_share() == pytest.approx(0.5 * 0.9, abs=0.07)
-    assert bad_share(mask_rate=0.15) == pytest.approx(0.15 * 0.9, abs=0.05)
+    assert bad_share(0.15) == pytest.approx(0.15 * 0.9, abs=0.05)
     assert bad_share(top_k=1) < bad_share(draw="weighted", temperature=3) < bad_share()
 
 
@@ -74,3 +104,18 @@ def test_lowering_rounds_or_shards_leaves_no_stale_shard(scratch, tmp_path):
     collect(rounds=2, shards=1, out=tmp_path / "_dataset.json")
     left = sorted(path.relative_to(tmp_path).as_posix() for path in tmp_path.rglob("*"))
     assert left == ["_dataset.json", "round=0", "round=0/shard-0.parquet", "round=1", "round=1/shard-0.parquet"]
+
+
+def test_the_users_own_mt_is_labelled_against_the_reference_in_the_first_round_alone(tmp_path):
+    stages = Stages.prepared(tmp_path, own_mt=True)
+    generator, pairs = stages.generator(tmp_path / "generator", max_steps=0), read_split(stages.data, "held_out")
+    first, second = (
+        list(ExampleFile(stages.generate(generator, tmp_path / str(round), "held_out", round=round)))
+        for round in (0, 1)
+    )
+    written = {(src, pe): mt for src, mt, pe in reversed(list(triples(1200, 0)))}
+    own = first[len(pairs) :]
+    assert len(second) == len(pairs) > len(own) > len(pairs) / 2  # the training split's post-edits bring none
+    for each in own:
+        assert " ".join(each.mt) == written[" ".join(each.src), " ".join(each.ref)]
+        assert (each.score, each.tags) == (hter(each.mt, each.ref), tag(each.mt, each.ref)[0])

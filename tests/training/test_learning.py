@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import torch
 
+from directqe.config import load_config
 from directqe.data.prepare import read_split
 from directqe.models.backbone import read_weights
 from directqe.models.detector import Detector
@@ -9,6 +10,7 @@ from directqe.models.generator import Generator, collate_masked, encode_referenc
 from directqe.training import detector
 from directqe.training import generator as generator_stage
 from directqe.training.stream import Position, Stream
+from tests.toy import settings
 
 
 def test_the_generator_uses_the_source(stages, generator):
@@ -27,7 +29,7 @@ def test_the_detector_learns_from_pseudo_data_and_then_from_real_labels(stages, 
     test = read_split(stages.data, "test")
     before = Detector.load(stages.pretrain(generator, tmp_path / "pretrained", epochs=20), stages.backbone)
     after = Detector.load(stages.finetune(tmp_path / "member", tmp_path / "pretrained", epochs=4), stages.backbone)
-    assert (before.trained, after.trained) == (["sentence", "words"], ["sentence", "words", "gaps"])
+    assert (before.trained, after.trained) == (["sentence", "words", "gaps"],) * 2
     assert detector.validate(before, test)["words_mcc"] > 0.4
     scores = detector.validate(after, test)
     assert scores["pearson"] > 0.7 and scores["words_mcc"] > 0.7
@@ -66,3 +68,9 @@ def test_each_pass_of_a_stream_reads_its_own_files_once_in_a_new_order(scratch, 
     assert sorted(first) == sorted(third) == [pair.id for pair in read_split(scratch.data, "parallel")]
     assert sorted(second) == [pair.id for pair in read_split(scratch.data, "held_out")]
     assert first != third
+
+
+def test_the_papers_noise_leaves_the_gap_head_untrained(scratch, tmp_path):
+    paper = replace(scratch, config=load_config(settings(scratch.folder) | {"pseudo": {"kind": "masking"}}))
+    pretrained = paper.pretrain(paper.generator(tmp_path / "generator", max_steps=1), tmp_path / "out", max_steps=1)
+    assert Detector.load(pretrained, paper.backbone).trained == ["sentence", "words"]

@@ -2,9 +2,11 @@
 
 import json
 
+import numpy as np
 import pytest
 import yaml
 
+import directqe
 from directqe.data.tags import tag_line
 from directqe.text.labels import hter, tag
 from tests import toy
@@ -71,5 +73,19 @@ def test_with_no_labels_the_pretrained_detector_is_the_model_even_in_unspaced_sc
         tmp_path, [{"name": "ja-th", "parallel": [{"tsv": "ja-th.tsv"}]}], pseudo={"rounds": 1, "shards": 1}
     )
     assert (evaluation["dev_data"], evaluation["model"]["fine_tuned"]) == ("held-out pseudo data", False)
-    assert evaluation["dev"]["words"]["mcc"] > 0 and evaluation["dev"]["gaps"] is None
+    assert evaluation["dev"]["words"]["mcc"] > 0 and evaluation["model"]["trained"] == ["sentence", "words", "gaps"]
     assert files == {"dev.hter", "dev.tags"}
+
+
+def test_a_distilled_model_follows_its_teacher_and_loads_like_any_other(tmp_path):
+    toy.write_data(tmp_path)
+    changes = {"pseudo": {"rounds": 1, "shards": 1}, "distill": {"backbone": "toy", "epochs": 12, "batch_pieces": 512}}
+    changes["finetune"] = {"members": [{"backbone": "toy"}] * 2, "epochs": 10, "batch_pieces": 512}
+    changes["distill"]["enabled"] = True
+    ((evaluation, _, results),) = run(tmp_path, [toy.pair(tmp_path)], **changes)
+    teacher, student = directqe.load(results / "model"), directqe.load(results / "distilled/model")
+    pairs = [(src, mt) for src, mt, _ in toy.triples(100, 9)]
+    assert np.corrcoef([[each["score"] for each in model.stream(pairs)] for model in (teacher, student)])[0, 1] > 0.8
+    assert student.parameters * 2 == teacher.parameters
+    own = json.loads((results / "distilled/eval.json").read_text())
+    assert "distill" in own["provenance"]["settings"].keys() - evaluation["provenance"]["settings"].keys()

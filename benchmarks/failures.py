@@ -1,0 +1,43 @@
+"""How often a model scores a gross failure worse than the correct translation, on WMT20 en-zh dev as raw text."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import typer
+
+import directqe
+from benchmarks.accuracy import raw_dev
+from benchmarks.machine import save
+from directqe.data.prepare import read_split
+from directqe.models import hardware
+
+
+def main(models: list[Path], data: Path = Path("results/wmt20-en-zh/en-zh/data"), mirror: str | None = None) -> None:
+    """Each of MODELS is an en-zh model, in a folder <run>/en-zh/model. DATA is the wmt20-en-zh preset's."""
+    hardware.keep_freed_memory()
+    sources = [source for source, _ in raw_dev(mirror)]
+    correct = [_unspaced(example.ref or []) for example in read_split(data, "dev")]
+    failures = {
+        "copy": sources,
+        "unrelated": [*correct[1:], correct[0]],
+        "first_half": [text[: len(text) // 2] for text in correct],
+    }
+    shares = {}
+    for path in models:
+        model = directqe.load(path)
+        good, *bad = (
+            np.array([each["score"] for each in model.predict(sources, translations)])
+            for translations in (correct, *failures.values())
+        )
+        shares[path.parents[1].name] = {kind: (each > good).mean() for kind, each in zip(failures, bad, strict=True)}
+    save("failures", {"share_scored_worse": shares})
+
+
+def _unspaced(words: list[str]) -> str:
+    """Chinese as it is written: a space only between words in Latin letters."""
+    return re.sub(r"(?<![!-~]) | (?![!-~])", "", " ".join(words))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,92 @@
+"""The BERT architecture, which XLM-R and MiniLM share, run on rows laid end to end so that none is padded.
+
+Weights are named as transformers names them, and so load as they are.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+FIRST_POSITIONS = {"bert": 0, "roberta": 2, "xlm-roberta": 2, "camembert": 2}  # by transformers' model type
+_BLOCK = 64  # a CPU multiplies matrices up to a fifth faster when their height is a multiple of this
+
+Runs = list[tuple[int, int]]  # for each run of neighbouring rows of one length: how many rows, and that length
+
+
+class Bert(nn.Module):
+    def __init__(self, config: dict[str, Any], dropout: float) -> None:
+        super().__init__()
+        width, self._first_position = config["hidden_size"], FIRST_POSITIONS[config["model_type"]]
+        self.embeddings = nn.ModuleDict(
+            {
+                "position_embeddings": nn.Embedding(config["max_position_embeddings"], width),
+                "token_type_embeddings": nn.Embedding(config["type_vocab_size"], width),
+                "LayerNorm": nn.LayerNorm(width, config["layer_norm_eps"]),
+                "dropout": nn.Dropout(dropout),
+            }
+        )
+        layers = nn.ModuleList(Layer(config, dropout) for _ in range(config["num_hidden_layers"]))
+        self.encoder = nn.ModuleDict({"layer": layers})
+
+    @property
+    def layers(self) -> Any:
+        return self.encoder["layer"]
+
+    def forward(self, pieces: Tensor, types: Tensor, real: Tensor) -> Tensor:
+        """`pieces` [N, width] and `types` [N] are those at the N places where `real` [B, T] is true."""
+        positions, kinds, norm, dropout = self.embeddings.values()
+        vectors: Tensor = dropout(norm(pieces + positions(real.nonzero()[:, 1] + self._first_position) + kinds(types)))
+        lengths, counts = real.sum(1).unique_consecutive(return_counts=True)
+        runs = list(zip(counts.tolist(), lengths.tolist(), strict=True))
+        if filler := -len(vectors) % _BLOCK:
+            vectors, runs = nn.functional.pad(vectors, (0, 0, 0, filler)), [*runs, (filler, 1)]
+        for layer in self.layers:
+            vectors = layer(vectors, runs)
+        return vectors[: len(pieces)]  # [N, width]
+
+
+class Layer(nn.Module):
+    def __init__(self, config: dict[str, Any], dropout: float) -> None:
+        super().__init__()
+        width, inner, self.heads = config["hidden_size"], config["intermediate_size"], config["num_attention_heads"]
+        projections = nn.ModuleDict({name: nn.Linear(width, width) for name in ("query", "key", "value")})
+        self.attention = nn.ModuleDict({"self": projections, "output": Residual(width, config, dropout)})
+        self.intermediate = nn.ModuleDict({"dense": nn.Linear(width, inner)})
+        self.output = Residual(inner, config, dropout)
+
+    def forward(self, vectors: Tensor, runs: Runs) -> Tensor:
+        mixed = attend([project(vectors) for project in self.attention["self"].children()], runs, self.heads)
+        vectors = self.attention["output"](mixed, vectors)
+        outputs: Tensor = self.output(nn.functional.gelu(self.intermediate["dense"](vectors)), vectors)
+        return outputs
+
+
+class Residual(nn.Module):
+    def __init__(self, inputs: int, config: dict[str, Any], dropout: float) -> None:
+        super().__init__()
+        self.dense: nn.Module = nn.Linear(inputs, config["hidden_size"])
+        self.dropout, self.LayerNorm = (
+            nn.Dropout(dropout),
+            nn.LayerNorm(config["hidden_size"], config["layer_norm_eps"]),
+        )
+
+    def forward(self, inputs: Tensor, residual: Tensor) -> Tensor:
+        outputs: Tensor = self.LayerNorm(residual + self.dropout(self.dense(inputs)))
+        return outputs
+
+
+def attend(projections: Sequence[Tensor], runs: Runs, heads: int) -> Tensor:
+    """Self-attention within each row. With no padding to mask, a row's batch mates can't change its result."""
+    sizes, mixed = [rows * length for rows, length in runs], []
+    for shape, *run in zip(runs, *(each.split(sizes) for each in projections), strict=True):
+        query, key, value = (each.view(*shape, heads, -1).transpose(1, 2) for each in run)  # [rows, heads, length, d]
+        if shape[1] == 1:  # the filler
+            outputs = value
+        elif query.is_cuda:
+            outputs = nn.functional.scaled_dot_product_attention(query, key, value)
+        else:  # at these lengths, faster on a CPU than the fused kernel
+            outputs = (query @ key.mT).mul_(query.shape[-1] ** -0.5).softmax(-1) @ value
+        mixed.append(outputs.transpose(1, 2).flatten(2).flatten(0, 1))
+    return torch.cat(mixed)  # [N, width]

@@ -1,0 +1,115 @@
+"""A BERT encoder in 8-bit integers, which a CPU multiplies twice as fast as bf16. For prediction alone.
+
+No scale depends on the batch, so a sentence's result is the same whatever it is batched with.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from directqe.models.bert import Bert, Layer, Runs, attend
+
+# For each linear layer, by name: [3, inputs], the least, mean and greatest value seen in each of its inputs.
+Ranges = dict[str, Tensor]
+
+_SHARED_RANGE = 0.6  # of an input's excess range, the power that is moved onto its weights (Xiao et al., 2023)
+_GELU_ZERO, _GELU_MINIMUM = 17, -0.17  # the byte that stands for 0 after a GELU, which is never below this minimum
+
+
+def observe(encoder: Bert, run: Callable[[], object]) -> Ranges:
+    """The ranges that the linear layers meet while `run` uses the encoder."""
+    seen: dict[str, list[Tensor]] = defaultdict(list)
+
+    def watch(name: str) -> Callable[..., None]:
+        return lambda _, x: seen[name].append(torch.stack([x[0].amin(0), x[0].float().mean(0), x[0].amax(0)]).cpu())
+
+    linears = {name: each for name, each in encoder.layers.named_modules() if isinstance(each, nn.Linear)}
+    hooks = [linear.register_forward_pre_hook(watch(name)) for name, linear in linears.items()]
+    run()
+    for hook in hooks:
+        hook.remove()
+    stacks = {name: torch.stack(batches, dim=1) for name, batches in seen.items()}  # [3, batches, inputs]
+    return {name: torch.stack([x[0].amin(0), x[1].mean(0), x[2].amax(0)]) for name, x in stacks.items()}
+
+
+@torch.no_grad()
+def quantize(encoder: Bert, ranges: Ranges) -> None:
+    for number, layer in enumerate(encoder.layers):
+        own = {name.partition(".")[2]: each for name, each in ranges.items() if name.startswith(f"{number}.")}
+        encoder.layers[number] = _Layer(layer, own)
+
+
+class _Layer(nn.Module):
+    def __init__(self, layer: Layer, ranges: Ranges) -> None:
+        super().__init__()
+        parts: Any = dict(layer.named_modules())
+        self._heads, self._attention_output, self._output = layer.heads, parts["attention.output"], layer.output
+        self._project = _RangedLinear(list(parts["attention.self"].children()), ranges["attention.self.query"])
+        self._widen = _RangedLinear([parts["intermediate.dense"]], ranges["intermediate.dense"])
+        self._attention_output.dense = _RangedLinear(
+            [parts["attention.output.dense"]], ranges["attention.output.dense"]
+        )
+        self._output.dense = _LinearAfterGelu(parts["output.dense"], ranges["output.dense"])
+
+    def forward(self, vectors: Tensor, runs: Runs) -> Tensor:
+        precision = torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
+        mixed = attend(self._project(vectors, precision).chunk(3, dim=1), runs, self._heads)
+        vectors = self._attention_output(mixed, vectors)
+        outputs: Tensor = self._output(self._widen(vectors, activation="gelu"), vectors)
+        return outputs
+
+
+class Weights:
+    """Rounded to bytes, with a scale for each output, in the order that oneDNN's kernel reads them."""
+
+    def __init__(self, weights: Tensor, typical_input: Tensor) -> None:
+        self._scales = weights.abs().amax(1).clamp(min=1e-12) / 127
+        self._zeros = torch.zeros(len(weights), dtype=torch.long)
+        rounded = (weights / self._scales[:, None]).round_()
+        self._packed = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), [2048, weights.shape[1]])
+        self.typical_output = rounded @ typical_input * self._scales  # lets a bias cancel the mean rounding error
+
+    def times(self, inputs: Tensor, zero: int, bias: Tensor | None, precision: torch.dtype, activation: str) -> Tensor:
+        """The inputs are unsigned bytes: oneDNN has no fast kernel for signed ones."""
+        weights, after = (self._packed, self._scales, self._zeros), (activation, (), "none")
+        outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
+            inputs, 1.0, zero, *weights, bias, 1.0, 0, precision, *after
+        )
+        return outputs
+
+
+class _RangedLinear(nn.Module):
+    """Linear layers with one input, each channel of which has its own scale: a few are far wider than the rest."""
+
+    def __init__(self, linears: list[nn.Linear], seen: Tensor) -> None:
+        super().__init__()
+        weights, bias = torch.cat([each.weight for each in linears]), torch.cat([each.bias for each in linears])
+        least, mean, greatest = seen
+        span = (greatest - least).clamp(min=0.01)
+        step = span**_SHARED_RANGE / weights.norm(dim=0).clamp(min=1e-6) ** (1 - _SHARED_RANGE)
+        step *= (span / step).max() / 255
+        zero = ((255 - span / step) / 2 - least / step).round()  # each channel's range is centred among the bytes
+        self._scale, self._shift, self._weights = 1 / step, zero + 0.5, Weights(weights * step, mean / step + zero)
+        self._bias = bias + weights @ mean - self._weights.typical_output
+
+    def forward(self, inputs: Tensor, precision: torch.dtype = torch.float32, activation: str = "none") -> Tensor:
+        rounded = torch.addcmul(self._shift, inputs, self._scale).clamp_(0, 255).to(torch.uint8)
+        return self._weights.times(rounded, 0, self._bias, precision, activation)
+
+
+class _LinearAfterGelu(nn.Module):
+    """Here it is a few pieces that are far wider than the rest, so each piece has its own scale."""
+
+    def __init__(self, linear: nn.Linear, seen: Tensor) -> None:
+        super().__init__()
+        self._weights, self._shift = Weights(linear.weight, seen[1]), torch.tensor(_GELU_ZERO + 0.5)
+        self._bias = linear(seen[1]) - self._weights.typical_output
+
+    def forward(self, inputs: Tensor) -> Tensor:
+        step = (inputs.amax(1, keepdim=True) / (255 - _GELU_ZERO)).clamp_(min=-_GELU_MINIMUM / _GELU_ZERO)  # [N, 1]
+        rounded = torch.addcmul(self._shift, inputs, 1 / step, out=inputs).to(torch.uint8)
+        outputs = self._weights.times(rounded, _GELU_ZERO, None, torch.float32, "none")
+        return torch.addcmul(self._bias, outputs, step, out=outputs)

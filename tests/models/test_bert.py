@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from directqe.data.prepare import read_split
+from directqe.errors import DirectQEError
+from directqe.models import hardware
+from directqe.models.bert import FIRST_POSITIONS, Bert
+from directqe.models.detector import Detector
+from directqe.models.importing import import_encoder
+from directqe.prediction import calibrate as calibration
+from directqe.prediction.calibrate import calibrate, read_ranges, write_ranges
+
+CPU = torch.device("cpu")
+needs_int8 = pytest.mark.skipif(not hardware.has_fast_int8(CPU), reason="this CPU has no VNNI")
+
+
+@pytest.mark.parametrize("kind", FIRST_POSITIONS)
+def test_rows_without_padding_give_what_transformers_gives(kind):
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 16, "intermediate_size": 24, "num_hidden_layers": 2, "num_attention_heads": 2}
+    config = transformers.AutoConfig.for_model(kind, vocab_size=9, initializer_range=0.5, **sizes)
+    theirs, ours = transformers.AutoModel.from_config(config).eval(), Bert(config.to_dict(), 0)
+    assert not ours.load_state_dict(theirs.state_dict(), strict=False).missing_keys
+    pieces, types = torch.randn(5, 7, 16), torch.randint(2, (5, 7))
+    real = torch.arange(7) < torch.tensor([[3], [3], [7], [1], [3]])
+    expected = theirs(inputs_embeds=pieces, token_type_ids=types, attention_mask=real)[0][real]
+    assert torch.allclose(ours(pieces[real], types[real], real), expected, atol=1e-4)
+
+
+def test_another_architecture_is_refused_by_name(tmp_path):
+    transformers.DistilBertConfig().save_pretrained(tmp_path)
+    with pytest.raises(DirectQEError, match=r"type bert or .* found type distilbert"):
+        import_encoder(name=str(tmp_path), out=tmp_path / "out")
+
+
+@pytest.fixture(scope="module")
+def load(pretrained, tmp_path_factory):
+    member = pretrained.finetune(tmp_path_factory.mktemp("int8") / "member", epochs=6)
+    return lambda: Detector.load(member, pretrained.backbone)
+
+
+@needs_int8
+def test_int8_stays_close_to_floats_and_ignores_batch_mates(pretrained, load, tmp_path):
+    write_ranges(tmp_path, calibrate(load(), read_split(pretrained.data, "dev"), CPU))
+    test, rounded = read_split(pretrained.data, "test"), load().for_prediction(CPU, read_ranges(tmp_path))
+    exact, together = load().detect(test), rounded.detect(test)
+    assert not any(isinstance(each, torch.nn.Linear) for each in rounded.backbone.modules())
+    assert 0 < np.abs(together["words"] - exact["words"]).mean() < 0.01
+    assert together["sentence"] == pytest.approx([rounded.detect([each])["sentence"][0] for each in test], abs=1e-5)
+
+
+@needs_int8
+def test_int8_is_left_off_when_it_disagrees_or_dev_is_too_small_to_tell(pretrained, load, monkeypatch):
+    dev = read_split(pretrained.data, "dev")
+    assert calibrate(load(), dev[:80], CPU) is None
+    too_narrow = {name: each / 50 for name, each in calibrate(load(), dev, CPU).items()}
+    monkeypatch.setattr(calibration, "measure_ranges", lambda *_: too_narrow)
+    assert calibrate(load(), dev, CPU) is None
