@@ -88,7 +88,7 @@ def _clean(languages: tuple[str, str], settings: Prepare, chunk: Chunk) -> _Clea
         else:
             mt = cut(own[0], languages[1], chunk.tokenized) if own else []
             kept.append(Example(src=src, mt=mt if length(mt) <= settings.max_words else [], ref=tgt))
-    hashes = [(_hash(sentence_key(each.src)), _hash(repr((each.src, each.ref)))) for each in kept]
+    hashes = [(_hash(sentence_key(each.src)), _hash(repr((each.src, each.ref)) + " ".join(each.mt))) for each in kept]
     return _Cleaned(to_table(kept), np.array(hashes, dtype=np.uint64).reshape(-1, 2), dropped)
 
 

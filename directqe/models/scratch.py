@@ -115,7 +115,7 @@ def _train_pieces(prepared: Path, size: int, threads: int) -> list[tuple[str, fl
 
 
 def _sentences(prepared: Path) -> Iterator[str]:
-    for path in filter(Path.exists, (prepared / "parallel.parquet", prepared / "train.parquet")):
-        for example in ExampleFile(path).spread(_VOCABULARY_BLOCKS):
+    for path, target in ((prepared / "parallel.parquet", "ref"), (prepared / "train.parquet", "mt")):
+        for example in ExampleFile(path).spread(_VOCABULARY_BLOCKS) if path.exists() else ():
             yield " ".join(example.src)
-            yield " ".join(example.mt or example.ref or [])
+            yield " ".join(getattr(example, target))

@@ -14,7 +14,7 @@ def score_meaning(scale: ScoreScale | None, ensemble: Ensemble) -> str:
         return "This model was never trained on sentence scores, and gives none."
     if scale is None:
         return (
-            "The score is the estimated share of wrong words, from 0 (good) to 1 (bad). It was not trained on real "
+            "The score is the estimated share of errors, from 0 (good) to 1 (bad). It was not trained on real "
             "scores: use it to rank sentences, and not as a measure of post-editing effort."
         )
     if scale == ScoreScale():

@@ -77,7 +77,9 @@ def test_an_install_from_a_git_url_finds_its_workflow_and_sample(tmp_path):
 def test_the_main_job_really_learns(tmp_path):
     snakemake(tmp_path, "--cores", 8, "all")
     results = Path(tmp_path, "results/en-zh")
-    test = json.loads((results / "eval.json").read_text())["test"]
+    evaluation = json.loads((results / "eval.json").read_text())
+    test, without_labels = evaluation["test"], evaluation["before_fine_tuning"]["xlmr"]["dev"]
+    assert without_labels["sentence"]["pearson"] >= 0.4
     assert test["sentence"]["pearson"] >= 0.4 and test["words"]["mcc"] >= 0.25
     pseudo = pd.read_parquet(results / "pseudo")
     assert pseudo.mt.map(" ".join).nunique() >= 0.8 * len(pseudo)
