@@ -113,9 +113,9 @@ def test_the_users_own_mt_is_labelled_against_the_reference_in_the_first_round_a
         list(ExampleFile(stages.generate(generator, tmp_path / str(round), "held_out", round=round)))
         for round in (0, 1)
     )
-    written = {(src, pe): mt for src, mt, pe in reversed(list(triples(1200, 0)))}
+    written = set(triples(1200, 0))
     own = first[len(pairs) :]
     assert len(second) == len(pairs) > len(own) > len(pairs) / 2  # the training split's post-edits bring none
     for each in own:
-        assert " ".join(each.mt) == written[" ".join(each.src), " ".join(each.ref)]
+        assert tuple(map(" ".join, (each.src, each.mt, each.ref))) in written
         assert (each.score, each.tags) == (hter(each.mt, each.ref), tag(each.mt, each.ref)[0])
