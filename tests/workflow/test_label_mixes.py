@@ -79,7 +79,7 @@ def test_with_no_labels_the_pretrained_detector_is_the_model_even_in_unspaced_sc
 
 def test_a_distilled_model_follows_its_teacher_and_loads_like_any_other(tmp_path):
     toy.write_data(tmp_path)
-    changes = {"pseudo": {"rounds": 1, "shards": 1}, "distill": {"backbone": "toy", "epochs": 12, "batch_pieces": 512}}
+    changes = {"pseudo": {"rounds": 1, "shards": 1}, "distill": {"backbone": "toy", "epochs": 40, "batch_pieces": 512}}
     changes["finetune"] = {"members": [{"backbone": "toy"}] * 2, "epochs": 10, "batch_pieces": 512}
     changes["distill"]["enabled"] = True
     ((evaluation, _, results),) = run(tmp_path, [toy.pair(tmp_path)], **changes)
