@@ -27,6 +27,10 @@ WORKFLOW_DIR = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PAC
 
 Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
 Share = Annotated[float, Field(ge=0, le=1)]
+Rate = Annotated[float, Field(gt=0, lt=1)]
+Spread = Annotated[float, Field(ge=0, lt=1)]
+
+EDIT_KINDS = ("rewrite", "insert", "omit", "move")
 
 
 class Settings(BaseModel):
@@ -140,7 +144,7 @@ class Prepare(Settings):
     max_words: PositiveInt
     max_length_ratio: Annotated[float, Field(ge=1)]
     held_out_pairs: PositiveInt
-    dev_share: Annotated[float, Field(gt=0, lt=1)]
+    dev_share: Rate
 
 
 class Pretrained(Settings):
@@ -182,8 +186,8 @@ class Training(Settings):
 
 class Masking(Settings):
     unit: Literal["word", "piece"]
-    mask_rate: Annotated[float, Field(gt=0, lt=1)]
-    mask_spread: Annotated[float, Field(ge=0, lt=1)]
+    mask_rate: Rate
+    mask_spread: Spread
 
 
 class GeneratorTraining(Training, Masking):
@@ -194,8 +198,8 @@ class GeneratorTraining(Training, Masking):
 class Edits(Settings):
     fit: bool
     flawless: Share
-    rate: Annotated[float, Field(gt=0, lt=1)]
-    spread: Annotated[float, Field(ge=0, lt=1)]
+    rate: Rate
+    spread: Spread
     span: Annotated[float, Field(ge=1)]
     rewrite: Weight
     insert: Weight
@@ -203,9 +207,13 @@ class Edits(Settings):
     move: Weight
     failures: Share
 
+    @property
+    def mix(self) -> list[float]:
+        return [getattr(self, kind) for kind in EDIT_KINDS]
+
     @model_validator(mode="after")
     def _has_a_kind(self) -> Self:
-        if not self.rewrite + self.insert + self.omit + self.move:
+        if not any(self.mix):
             raise ValueError("one of rewrite, insert, omit and move must be above 0")
         return self
 

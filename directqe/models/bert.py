@@ -67,10 +67,8 @@ class Residual(nn.Module):
     def __init__(self, inputs: int, config: dict[str, Any], dropout: float) -> None:
         super().__init__()
         self.dense: nn.Module = nn.Linear(inputs, config["hidden_size"])
-        self.dropout, self.LayerNorm = (
-            nn.Dropout(dropout),
-            nn.LayerNorm(config["hidden_size"], config["layer_norm_eps"]),
-        )
+        self.dropout = nn.Dropout(dropout)
+        self.LayerNorm = nn.LayerNorm(config["hidden_size"], config["layer_norm_eps"])
 
     def forward(self, inputs: Tensor, residual: Tensor) -> Tensor:
         outputs: Tensor = self.LayerNorm(residual + self.dropout(self.dense(inputs)))

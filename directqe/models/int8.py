@@ -15,7 +15,7 @@ from directqe.models.bert import Bert, Layer, Runs, attend
 # For each linear layer, by name: [3, inputs], the least, mean and greatest value seen in each of its inputs.
 Ranges = dict[str, Tensor]
 
-_SHARED_RANGE = 0.6  # of an input's excess range, the power that is moved onto its weights (Xiao et al., 2023)
+_SHARED_RANGE = 0.6  # of an input's excess range, the power that is moved onto its weights
 _GELU_ZERO, _GELU_MINIMUM = 17, -0.17  # the byte that stands for 0 after a GELU, which is never below this minimum
 
 

@@ -31,8 +31,9 @@ def distill(
     job: Job,
 ) -> None:
     """One pass over each round of pseudo data, then `epochs` over the training split."""
-    real = [[path] for path in [prepared / "train.parquet"] if path.exists()]
-    passes = (read_rounds(dataset) if dataset else []) + real * (settings.epochs or 1)
+    passes = read_rounds(dataset) if dataset else []
+    if (train := prepared / "train.parquet").exists():
+        passes += [[train]] * (settings.epochs or 1)
 
     def build() -> Task:
         model, student = Model.load(teacher), Detector(new_backbone(backbone, backbone_folder))

@@ -5,11 +5,10 @@ from itertools import pairwise
 
 import numpy as np
 
-from directqe.config import Edits
+from directqe.config import EDIT_KINDS, Edits
 from directqe.data.example import Example
 from directqe.models.generator import draw_rate
 
-KINDS = ("rewrite", "insert", "omit", "move")
 _MIX_CONCENTRATION = 8  # of the Dirichlet distribution that gives each sentence its own mix of edits
 _FURTHEST_MOVE = 6  # spans
 
@@ -18,11 +17,11 @@ def draft(pair: Example, edits: Edits, random: np.random.Generator) -> Example:
     """The pair with an edited reference as its MT. Its tags mark the words that the generator is to replace."""
     ref = pair.ref or []
     rate = 0 if random.random() < edits.flawless else draw_rate(edits.rate, edits.spread, random)
-    shares = np.array([getattr(edits, kind) for kind in KINDS])
+    shares = np.array(edits.mix)
     mix = random.dirichlet(_MIX_CONCENTRATION * shares / shares.sum())
     placed: list[tuple[float, list[str], bool]] = []  # where each span goes, its words, and whether they are hidden
     for place, span in enumerate(_spans(ref, edits.span, random)):
-        kind = KINDS[random.choice(len(mix), p=mix)] if random.random() < rate else None
+        kind = EDIT_KINDS[random.choice(len(mix), p=mix)] if random.random() < rate else None
         if kind == "insert":  # any of the sentence's words shows how many pieces a word takes
             placed.append((place, [ref[i] for i in random.integers(len(ref), size=len(span))], True))
         shift = random.choice([-1, 1]) * (random.integers(_FURTHEST_MOVE) + 1.5) if kind == "move" else 0

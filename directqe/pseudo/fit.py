@@ -5,9 +5,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from directqe.config import Edits
+from directqe.config import EDIT_KINDS, Edits
 from directqe.data.example import Example
-from directqe.pseudo.edits import KINDS
 from directqe.text.labels import align
 
 _FEWEST_SENTENCES = 50  # with errors
@@ -28,7 +27,7 @@ def fit_edits(train: Iterable[Example], defaults: Edits) -> Edits:
         "rate": rate,
         "spread": np.clip((rates.var() / (rate * (1 - rate)) - by_chance) / (1 - by_chance), 0, 0.99),
         "span": span,
-        **{kind: kinds[kind] / kinds.total() for kind in KINDS},
+        **{kind: kinds[kind] / kinds.total() for kind in EDIT_KINDS},
     }
     return defaults.model_copy(update={name: round(float(value), 3) for name, value in fitted.items()})
 

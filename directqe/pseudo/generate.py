@@ -40,8 +40,8 @@ def generate(
     if noise.kind == "edits" and noise.edits.fit and (train := prepared / "train.parquet").exists():
         noise = noise.model_copy(update={"edits": fit_edits(ExampleFile(train).spread(_FITTED_BLOCKS), noise.edits)})
         log.info("edits, as fitted to the training split: %s", noise.edits)
-    lexicon = Lexicon(ExampleFile(prepared / "parallel.parquet").spread(_LEXICON_BLOCKS), network)
-    file, rewrite = ExampleFile(pairs), Rewriter(network, lexicon, noise)
+    corpus = ExampleFile(prepared / "parallel.parquet").spread(_LEXICON_BLOCKS) if noise.kind == "edits" else ()
+    file, rewrite = ExampleFile(pairs), Rewriter(network, Lexicon(corpus, network), noise)
     start, stop = (len(file) * part // shards for part in (shard, shard + 1))
 
     def tables() -> Iterator[pa.Table]:
