@@ -9,6 +9,8 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from directqe.models.int8_gradients import project
+
 FIRST_POSITIONS = {"bert": 0, "roberta": 2, "xlm-roberta": 2, "camembert": 2}  # by transformers' model type
 _BLOCK = 64  # a CPU multiplies matrices up to a fifth faster when their height is a multiple of this
 
@@ -57,9 +59,9 @@ class Layer(nn.Module):
         self.output = Residual(inner, config, dropout)
 
     def forward(self, vectors: Tensor, runs: Runs) -> Tensor:
-        mixed = attend([project(vectors) for project in self.attention["self"].children()], runs, self.heads)
+        mixed = attend(project(vectors, *self.attention["self"].children()), runs, self.heads)
         vectors = self.attention["output"](mixed, vectors)
-        outputs: Tensor = self.output(nn.functional.gelu(self.intermediate["dense"](vectors)), vectors)
+        outputs: Tensor = self.output(nn.functional.gelu(*project(vectors, self.intermediate["dense"])), vectors)
         return outputs
 
 
@@ -71,7 +73,7 @@ class Residual(nn.Module):
         self.LayerNorm = nn.LayerNorm(config["hidden_size"], config["layer_norm_eps"])
 
     def forward(self, inputs: Tensor, residual: Tensor) -> Tensor:
-        outputs: Tensor = self.LayerNorm(residual + self.dropout(self.dense(inputs)))
+        outputs: Tensor = self.LayerNorm(residual + self.dropout(*project(inputs, self.dense)))
         return outputs
 
 

@@ -5,6 +5,7 @@ import logging
 import platform
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
@@ -28,6 +29,13 @@ def has_fast_int8(device: torch.device) -> bool:
     """Without VNNI, a CPU's byte products overflow."""
     capabilities = torch.cpu.get_capabilities()
     return device.type == "cpu" and bool(capabilities.get("avx512_vnni") or capabilities.get("avx_vnni"))
+
+
+@cache
+def trains_faster_in_int8() -> bool:
+    """AVX-512 multiplies bytes twice as fast as bf16. With AMX, products are too quick to pay for the rounding."""
+    capabilities = torch.cpu.get_capabilities()
+    return bool(capabilities.get("avx512_bf16") and not capabilities.get("amx_bf16"))
 
 
 def inference_batch_pieces(device: torch.device) -> int:

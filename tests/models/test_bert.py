@@ -9,6 +9,7 @@ from directqe.models import hardware
 from directqe.models.bert import FIRST_POSITIONS, Bert
 from directqe.models.detector import Detector
 from directqe.models.importing import import_encoder
+from directqe.models.int8_gradients import project
 from directqe.prediction import calibrate as calibration
 from directqe.prediction.calibrate import calibrate, read_ranges, write_ranges
 
@@ -58,3 +59,27 @@ def test_int8_is_left_off_when_it_disagrees_or_dev_is_too_small_to_tell(pretrain
     too_narrow = {name: each / 50 for name, each in calibrate(load(), dev, CPU).items()}
     monkeypatch.setattr(calibration, "measure_ranges", lambda *_: too_narrow)
     assert calibrate(load(), dev, CPU) is None
+
+
+@pytest.mark.skipif(not hardware.trains_faster_in_int8(), reason="this CPU trains in floats")
+@pytest.mark.parametrize("count", [1, 3])
+def test_int8_gradients_are_close_to_exact_ones_whatever_the_size_of_a_piece_or_channel(count):
+    torch.manual_seed(0)
+    layers, inputs = [torch.nn.Linear(32, 48) for _ in range(count)], torch.randn(64, 32)
+    inputs[:, 0] *= 100
+    upstream = [torch.randn(64, 48) * torch.logspace(-6, 0, 64)[:, None] for _ in layers]
+    upstream[0][1] = 0  # as for the filler
+
+    def gradients(outputs):
+        of_inputs, *of_weights = torch.autograd.grad(
+            outputs, [inputs, *torch.nn.ModuleList(layers).parameters()], upstream
+        )
+        return [*of_inputs[2:], *(column for each in of_weights for column in torch.atleast_2d(each.t()))]
+
+    inputs.requires_grad_()
+    with hardware.mixed_precision(CPU):
+        rounded, in_bf16 = project(inputs, *layers), [layer(inputs) for layer in layers]
+    assert all(torch.allclose(*pair, rtol=0.01) for pair in zip(rounded, in_bf16, strict=True))
+    assert "Linears" in str((rounded[0].grad_fn, rounded[0].grad_fn.next_functions))
+    for ours, exact in zip(gradients(rounded), gradients([layer(inputs) for layer in layers]), strict=True):
+        assert (ours - exact).norm() < 0.03 * exact.norm()
