@@ -17,7 +17,7 @@ def fail(example: Example, others: Sequence[Example], random: np.random.Generato
         case 0:
             return list(example.src)
         case 1:
-            return list(other.mt or other.ref or [])
+            return list(other.ref or other.mt)  # fluent if it can be, so that only the source gives it away
         case 2:
             loop = mt[max(stop - int(random.integers(1, 5)), 0) : stop]
             return mt[:stop] + loop * int(random.integers(2, 8)) + mt[stop:] * int(random.integers(2))

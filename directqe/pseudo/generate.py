@@ -12,13 +12,14 @@ from directqe.data.qe import label_from_reference
 from directqe.models.generator import Generator
 from directqe.models.hardware import set_up
 from directqe.progress import Progress
+from directqe.pseudo.alignment import Aligner
 from directqe.pseudo.fit import fit_edits
 from directqe.pseudo.lexicon import Lexicon
 from directqe.pseudo.rewrite import Rewriter
 
 log = logging.getLogger(__name__)
 
-_FITTED_BLOCKS, _LEXICON_BLOCKS = 8, 100  # samples, as every shard's job reads them anew
+_FITTED_BLOCKS, _ALIGNED_BLOCKS, _LEXICON_BLOCKS = 8, 12, 100  # samples, as every shard's job reads them anew
 
 
 def generate(
@@ -40,17 +41,19 @@ def generate(
     if noise.kind == "edits" and noise.edits.fit and (train := prepared / "train.parquet").exists():
         noise = noise.model_copy(update={"edits": fit_edits(ExampleFile(train).spread(_FITTED_BLOCKS), noise.edits)})
         log.info("edits, as fitted to the training split: %s", noise.edits)
-    corpus = ExampleFile(prepared / "parallel.parquet").spread(_LEXICON_BLOCKS) if noise.kind == "edits" else ()
-    file, rewrite = ExampleFile(pairs), Rewriter(network, Lexicon(corpus, network), noise)
+    corpus, has_edits = ExampleFile(prepared / "parallel.parquet"), noise.kind == "edits"
+    rewrite = Rewriter(network, Lexicon(corpus.spread(_LEXICON_BLOCKS) if has_edits else (), network), noise)
+    file, aligner = ExampleFile(pairs), Aligner(corpus.spread(_ALIGNED_BLOCKS)) if has_edits else None
     start, stop = (len(file) * part // shards for part in (shard, shard + 1))
 
     def tables() -> Iterator[pa.Table]:
         progress, rows = Progress("generating"), 0
         for table in filter(len, file.tables(start, stop)):
-            examples = from_table(table)
-            yield to_table(rewrite(examples, (seed, round, shard)))
+            given = from_table(table)
+            examples = rewrite(given, (seed, round, shard))
             if round == 0:  # the user's own MT would be the same in every round
-                yield to_table([label_from_reference(each) for each in examples if each.mt])
+                examples += [label_from_reference(each) for each in given if each.mt]
+            yield to_table(list(map(aligner.with_source_tags, examples)) if aligner else examples)
             rows += len(table)
             progress.advance(len(table), rows / (stop - start))
 

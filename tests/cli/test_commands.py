@@ -77,7 +77,8 @@ def test_parquet_and_wmt_files_hold_the_same_predictions(run, expected, tmp_path
     assert pd.read_parquet("out.parquet").score.tolist() == scores
     assert [float(line) for line in lines((tmp_path / "out.hter").read_text())] == scores
     assert [line.split()[1::2] for line in lines((tmp_path / "out.tags").read_text())] == tags
-    assert not (tmp_path / "out.source_tags").exists()
+    source_tags = [line.split() for line in lines((tmp_path / "out.source_tags").read_text())]
+    assert source_tags == [each["source_tags"] for each in expected]
     size, parameters, first, *rest = lines((tmp_path / "submission/predictions_mt.txt").read_text("utf-8"))
     assert int(size) > int(parameters) > 0 and len(rest) + 1 == sum(map(len, tags))
     assert first == f"en-zh\tdirectqe\tmt\t0\t0\t猫\t{tags[0][0]}"

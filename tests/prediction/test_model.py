@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -53,7 +54,8 @@ def test_every_word_of_a_long_segment_is_tagged(model):
     assert len(set(long["probs"][-20:])) > 10 and 0 < long["score"] < 1
 
 
-def test_an_untrained_head_gives_none(model):
+def test_an_untrained_head_gives_none():
+    model = directqe.load(Path(__file__).parents[1] / "stored/1/model")  # its pseudo data had no source tags
     assert model.predict(["Hi."], ["你好。"])[0]["source_tags"] is None
 
 

@@ -3,6 +3,7 @@ from dataclasses import replace
 import torch
 
 from directqe.config import load_config
+from directqe.data.example import LEVELS
 from directqe.data.prepare import read_split
 from directqe.models.backbone import read_weights
 from directqe.models.detector import Detector
@@ -29,7 +30,7 @@ def test_the_detector_learns_from_pseudo_data_and_then_from_real_labels(stages, 
     test = read_split(stages.data, "test")
     before = Detector.load(stages.pretrain(generator, tmp_path / "pretrained", epochs=20), stages.backbone)
     after = Detector.load(stages.finetune(tmp_path / "member", tmp_path / "pretrained", epochs=4), stages.backbone)
-    assert (before.trained, after.trained) == (["sentence", "words", "gaps"],) * 2
+    assert (before.trained, after.trained) == (list(LEVELS),) * 2
     assert detector.validate(before, test)["words_mcc"] > 0.4
     scores = detector.validate(after, test)
     assert scores["pearson"] > 0.7 and scores["words_mcc"] > 0.7

@@ -73,8 +73,8 @@ def test_with_no_labels_the_pretrained_detector_is_the_model_even_in_unspaced_sc
         tmp_path, [{"name": "ja-th", "parallel": [{"tsv": "ja-th.tsv"}]}], pseudo={"rounds": 1, "shards": 1}
     )
     assert (evaluation["dev_data"], evaluation["model"]["fine_tuned"]) == ("held-out pseudo data", False)
-    assert evaluation["dev"]["words"]["mcc"] > 0 and evaluation["model"]["trained"] == ["sentence", "words", "gaps"]
-    assert files == {"dev.hter", "dev.tags"}
+    assert evaluation["dev"]["words"]["mcc"] > 0 and len(evaluation["model"]["trained"]) == 4
+    assert files == {"dev.hter", "dev.tags", "dev.source_tags"}
 
 
 def test_a_distilled_model_follows_its_teacher_and_loads_like_any_other(tmp_path):
