@@ -90,8 +90,7 @@ def race(task: str, examples: list[Example], comet_python: str, bf16: bool, repe
 
 def mean_pieces(examples: list[Example]) -> float:
     vocabulary = open_backbone(load_config({}).backbones["xlmr"], RESULTS / "_encoders/xlmr").vocabulary
-    special = len(vocabulary.before + vocabulary.between + vocabulary.after)
-    return sum(window.pieces + special for window in encode(examples, vocabulary)) / len(examples)
+    return sum(window.length for window in encode(examples, vocabulary)) / len(examples)
 
 
 def race_generation(examples: list[Example], bf16: bool) -> dict[str, Any]:
@@ -100,7 +99,7 @@ def race_generation(examples: list[Example], bf16: bool) -> dict[str, Any]:
     return {"ratio": round(own / plain, 2), "directqe": own, "plain": plain, "sentences": len(rows)}
 
 
-def main(mirror: str | None = None, comet_python: str = ".venv-comet/bin/python", repeats: int = 2) -> None:
+def main(mirror: str | None = None, comet_python: str = ".venv-comet/bin/python", repeats: int = 3) -> None:
     targets = [RESULTS / "en-zh/data", RESULTS / "_encoders/xlmr"]
     config = ["extends=wmt20-en-zh", f"results_dir={RESULTS}", *([f"mirror={mirror}"] if mirror else [])]
     subprocess.run([sys.executable, "-m", "snakemake", *targets, "--quiet", "all", "--config", *config], check=True)

@@ -13,6 +13,7 @@ from directqe.data.example import LEVELS, Example, Level
 from directqe.models.vocabulary import Vocabulary, Word
 
 FLAGS = STARTS_WORD, ALTERED, IN_MT = range(3)
+_MOST_PADDED = 1.25  # times `batch_pieces`: it bounds memory where rows of unlike length meet
 
 
 @dataclass(slots=True)
@@ -25,7 +26,8 @@ class Window:
     mt: list[Word]
     src_start: int
     mt_start: int
-    pieces: int
+    pieces: int  # of its words
+    length: int  # of its row, which has the special pieces too
 
     def span(self, level: Level) -> slice:
         """The example's tags that this window covers."""
@@ -50,7 +52,8 @@ def _windows(index: int, example: Example, vocabulary: Vocabulary) -> list[Windo
                 mt[m0:m1],
                 s0,
                 m0,
-                src_ends[s1] - src_ends[s0] + mt_ends[m1] - mt_ends[m0],
+                pieces := src_ends[s1] - src_ends[s0] + mt_ends[m1] - mt_ends[m0],
+                pieces + vocabulary.framing,
             )
             for (s0, s1), (m0, m1) in zip(_equal_parts(src_ends, parts), _equal_parts(mt_ends, parts), strict=True)
         ]
@@ -75,10 +78,13 @@ def _recased(example: Example) -> tuple[list[str], list[str]]:
 def group(windows: Iterable[Window], batch_pieces: int) -> list[list[Window]]:
     """Windows of like length together, each group within `batch_pieces`, so that little is padding."""
     groups: list[list[Window]] = []
+    room = 0
     for window in sorted(windows, key=lambda window: window.pieces):
-        if not groups or (len(groups[-1]) + 1) * (window.pieces + 4) > batch_pieces:  # 4 for special pieces
+        if window.length > room or (len(groups[-1]) + 1) * window.length > _MOST_PADDED * batch_pieces:
             groups.append([])
+            room = batch_pieces
         groups[-1].append(window)
+        room -= window.length
     return groups
 
 
@@ -94,6 +100,11 @@ class Batch:
     row_of_word: Tensor  # [W]
     gaps: Tensor  # [W + B], the piece after each gap, as an index into B * T
     labels: dict[str, Tensor] = field(default_factory=dict, kw_only=True)  # by level, NaN where missing
+
+    @property
+    def in_words(self) -> Tensor:
+        """[B, T], True for the pieces of the MT's words."""
+        return self.word_of_piece < len(self.row_of_word)
 
     def to(self, device: torch.device) -> "Batch":
         tensors = {each.name: getattr(self, each.name) for each in fields(self) if each.name != "labels"}

@@ -27,7 +27,8 @@ class Vocabulary:
         self.mask: int = layout["mask"]
         self.unknown: int = layout["unknown"]
         self.before, self.between, self.after = layout["before"], layout["between"], layout["after"]
-        self.room: int = layout["max_pieces"] - len(self.before + self.between + self.after)
+        self.framing = len(self.before + self.between + self.after)  # special pieces in each row
+        self.room: int = layout["max_pieces"] - self.framing
         self.special = {self.mask, self.unknown, *self.before, *self.between, *self.after, *layout["special"]}
         self.word = lru_cache(maxsize=200_000)(self._word)
 

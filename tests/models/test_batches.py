@@ -50,7 +50,14 @@ def test_batches_keep_to_their_size_and_lose_nothing(vocabulary):
     windows = encode([Example(src=["one"] * (i % 17), mt=["eins"]) for i in range(200)], vocabulary)
     batches = group(windows, 128)
     assert sorted(window.index for batch in batches for window in batch) == list(range(200))
-    assert max(collate(batch, vocabulary).ids.numel() for batch in batches) <= 128
+    rows = [collate(batch, vocabulary).real for batch in batches]
+    assert max(each.sum() for each in rows) <= 128 and max(each.numel() for each in rows) <= 1.25 * 128
+    assert sum(each.sum() for each in rows) > 0.92 * 128 * (len(rows) - 1)
+
+
+def test_one_long_row_does_not_pad_many_short_ones(vocabulary):
+    windows = encode([Example(src=["one"] * length, mt=["eins"]) for length in [*[1] * 20, 200]], vocabulary)
+    assert list(map(len, group(windows, 400))) == [20, 1]
 
 
 @pytest.mark.slow
