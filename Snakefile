@@ -34,6 +34,7 @@ include: "rules/ensemble.smk"
 include: "rules/evaluate.smk"
 include: "rules/distill.smk"
 include: "rules/report.smk"
+include: "rules/studies.smk"
 
 
 rule all:

@@ -55,6 +55,21 @@ backbones: # named here and chosen below; one that nothing chooses costs nothing
     heads: 8
     dropout: 0.1
     learning_rate: 5.0e-4
+  nmt-baseline:
+    kind: scratch
+    width: 512
+    feed_forward: 2048
+    layers: 6
+    heads: 8
+    dropout: 0.1
+    learning_rate: 5.0e-4
+    estimator: 256 # makes a backbone a Predictor-Estimator baseline: the width of each direction of its BiLSTM
+  plm-baseline:
+    kind: pretrained
+    name: FacebookAI/xlm-roberta-base
+    dropout: 0.0
+    learning_rate: 3.0e-5
+    estimator: 256
 
 generator:
   backbone: xlmr # one of `backbones`
@@ -63,7 +78,7 @@ generator:
   mask_spread: 0.1 # how far that share varies between sentences: 0 is not at all, near 1 is all or nothing
   epochs: 1 # passes over the data
   max_steps: 1000 # stop sooner than `epochs` would; null is no cap, and 0 keeps a pretrained model as it is
-  batch_pieces: 1024 # pieces in a batch, padding included, over all GPUs together
+  batch_pieces: 1024 # pieces in a batch, over all GPUs together
   learning_rate: null # the peak; null takes the backbone's
   warmup: 0.1 # share of training over which the learning rate rises
   decay: linear # to zero, or inverse_sqrt
@@ -84,7 +99,7 @@ pseudo:
     insert: 0.13
     omit: 0.17
     move: 0.1
-    failures: 0.08 # share of sentences that become a copy of the source, another sentence, cut short or looping
+    failures: 0.15 # share of sentences that become a copy of the source, another sentence, cut short or looping
   masking: # the paper's: substitution alone; the keys are as for the generator
     unit: piece
     mask_rate: 0.15
@@ -109,7 +124,7 @@ pretrain:
 finetune: # keys other than `members` and `failures` are as for pretraining
   members: # of the ensemble; each may have a `seed`, which is otherwise `seed` plus its place in this list
     - backbone: xlmr
-  failures: 0.05 # share of sentences that are also seen as a gross failure, so that pretraining's lesson stays
+  failures: 0.1 # share of sentences that are also seen as a gross failure, so that pretraining's lesson stays
   epochs: 3
   max_steps: null
   batch_pieces: 768
@@ -136,6 +151,28 @@ distill: # one small detector imitates the final model; the other keys are as fo
   score_weight: 2.0
   gap_weight: 0.5
   source_weight: 0.5
+
+predictor: # pretraining of an NMT-based baseline; the keys after `text` are as for the generator
+  text: parallel # or pseudo: the next round's translations in each pass
+  epochs: 2
+  max_steps: null
+  batch_pieces: 1024
+  learning_rate: null
+  warmup: 0.1
+  decay: linear
+  validations: 2
+  patience: null
+
+studies: # for `snakemake studies`, which `all` leaves out
+  nmt: # the NMT-based baseline, fine-tuned as often as `finetune` has members
+    backbone: nmt-baseline
+    epochs: null # of fine-tuning; null takes finetune's
+    learning_rate: null # of fine-tuning; null takes finetune's
+  plm: # the PLM-based baseline
+    backbone: plm-baseline
+    epochs: null
+    learning_rate: null
+  noise_rates: [0.05, 0.15, 0.3, 0.5, 0.8] # the values of pseudo.masking.mask_rate to try, three or more
 
 runtime: # changing these reruns nothing
   gpus: 1 # for each training job, where there are any; 0 uses none, and asks a cluster for none

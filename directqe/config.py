@@ -152,6 +152,7 @@ class Pretrained(Settings):
     name: str
     dropout: Share = 0
     learning_rate: PositiveFloat
+    estimator: PositiveInt | None = None
 
 
 class Scratch(Settings):
@@ -162,6 +163,7 @@ class Scratch(Settings):
     heads: PositiveInt
     dropout: Share = 0
     learning_rate: PositiveFloat
+    estimator: PositiveInt | None = None
 
     @model_validator(mode="after")
     def _heads_divide_width(self) -> Self:
@@ -259,6 +261,23 @@ class Distill(DetectorTraining):
     epochs: PositiveInt
 
 
+class PredictorTraining(Training):
+    text: Literal["parallel", "pseudo"]
+    epochs: PositiveInt
+
+
+class Baseline(Settings):
+    backbone: Name
+    epochs: PositiveInt | None
+    learning_rate: PositiveFloat | None
+
+
+class Studies(Settings):
+    nmt: Baseline
+    plm: Baseline
+    noise_rates: Annotated[frozenset[Rate], Field(min_length=3)]
+
+
 class Runtime(Settings):
     """How a job runs. Changing these reruns nothing."""
 
@@ -279,27 +298,41 @@ class Config(Settings):
     pretrain: DetectorTraining
     finetune: Finetune
     distill: Distill
+    predictor: PredictorTraining
+    studies: Studies
     runtime: Runtime
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
-        for name in (
-            self.generator.backbone,
-            self.distill.backbone,
-            *(member.backbone for member in self.finetune.members),
-        ):
+        members = [member.backbone for member in self.finetune.members]
+        plain, nmt, plm = (self.generator.backbone, self.distill.backbone), self.studies.nmt, self.studies.plm
+        for name in (*plain, *members, nmt.backbone, plm.backbone):
             if name not in self.backbones:
                 raise ValueError(f"expected a backbone among {', '.join(self.backbones)}, found {name!r}")
+        if any(self.backbones[name].estimator for name in plain):
+            raise ValueError("the backbones of generator and distill can't have an estimator")
+        for key, name, kind in (("nmt", nmt.backbone, "scratch"), ("plm", plm.backbone, "pretrained")):
+            if self.backbones[name].kind != kind or not self.backbones[name].estimator:
+                raise ValueError(f"studies.{key}.backbone must be a {kind} backbone with an estimator, found {name!r}")
+        return self
+
+    @model_validator(mode="after")
+    def _data_suffices(self) -> Self:
         if len({pair.name for pair in self.pairs}) < len(self.pairs):
             raise ValueError("two pairs have the same name")
-        if not self.pseudo.rounds and not all(pair.qe.train for pair in self.pairs):
+        has_labels = all(pair.qe.train for pair in self.pairs)
+        if not self.pseudo.rounds and not has_labels:
             raise ValueError("with pseudo.rounds: 0, every pair needs qe.train")
+        if any(self.backbones[member.backbone].estimator for member in self.finetune.members) and not has_labels:
+            raise ValueError("with a member that has an estimator, every pair needs qe.train")
+        if not self.pseudo.rounds and self.predictor.text == "pseudo":
+            raise ValueError("with pseudo.rounds: 0, predictor.text must be parallel")
         return self
 
 
 def load_config(overrides: Mapping[str, Any]) -> Config:
     """config.yaml, then any preset that `overrides` extends, then `overrides`."""
-    merged = _merge(_read_yaml(WORKFLOW_DIR / "config.yaml"), _with_preset(overrides))
+    merged = merge(_read_yaml(WORKFLOW_DIR / "config.yaml"), _with_preset(overrides))
     try:
         return Config.model_validate(merged)
     except ValidationError as error:
@@ -313,20 +346,20 @@ def _with_preset(overrides: Mapping[str, Any]) -> dict[str, Any]:
     presets = {path.stem: path for path in sorted((WORKFLOW_DIR / "configs").glob("*.yaml"))}
     if str(overrides["extends"]) not in presets:
         raise unexpected("config key extends", f"one of {', '.join(presets)}", repr(overrides["extends"]))
-    return _merge(_with_preset(_read_yaml(presets[overrides["extends"]])), own)
+    return merge(_with_preset(_read_yaml(presets[overrides["extends"]])), own)
 
 
 def _read_yaml(path: Path) -> dict[str, Any]:
     return dict(yaml.safe_load(path.read_bytes()))
 
 
-def _merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """As Snakemake merges config files: mappings key by key, and all else whole."""
     merged = dict(base)
     for key, value in changes.items():
         both_mappings = isinstance(value, Mapping) and isinstance(base.get(key), Mapping)
         is_null = value in ("null", "None")  # nested --config values arrive as text
-        merged[key] = _merge(base[key], value) if both_mappings else None if is_null else value
+        merged[key] = merge(base[key], value) if both_mappings else None if is_null else value
     return merged
 
 

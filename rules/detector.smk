@@ -1,10 +1,7 @@
 rule pretrain:
     """Train a detector on pseudo data, a fresh round each pass."""
     input:
-        dataset=f"{PAIR}/pseudo/_dataset.json",
-        held_out=f"{PAIR}/pseudo_held_out.parquet",
-        generator=f"{PAIR}/generator",
-        backbone=lambda w: plan.backbone_folder(w, w.backbone),
+        unpack(plan.pretrain_inputs),
     output:
         directory(f"{PAIR}/pretrained/{{backbone}}"),
     log:
@@ -28,7 +25,6 @@ rule finetune:
     """Train one member of the ensemble on real labels."""
     input:
         unpack(plan.finetune_inputs),
-        prepared=f"{PAIR}/data",
     output:
         directory(f"{PAIR}/members/{{member}}"),
     log:

@@ -2,11 +2,6 @@ rule write_report:
     """One self-contained page: scores, curves, and sentences with their errors marked."""
     input:
         unpack(plan.report_inputs),
-        evaluation=f"{PAIR}/eval.json",
-        predictions=f"{PAIR}/predictions",
-        assembled=f"{PAIR}/model/.assembled",
-        prepared=f"{PAIR}/data",
-        pseudo_dev=plan.dev,
     output:
         report(f"{PAIR}/report.html", category="{pair}", labels={"result": "report"}),
     log:

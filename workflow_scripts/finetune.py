@@ -5,6 +5,6 @@ run_job(
     finetune,
     snakemake,
     prepared=snakemake.input.prepared,
-    pretrained=snakemake.input.get("pretrained"),
+    pretrained=snakemake.input.pretrained or None,
     backbone_folder=snakemake.input.backbone,
 )

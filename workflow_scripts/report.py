@@ -14,5 +14,7 @@ run_job(
     dev=dev_file(snakemake),
     dataset=snakemake.input.get("dataset"),
     trained=list(snakemake.input.trained),
+    studies=snakemake.input.get("studies", []),
+    out=snakemake.input.get("page", snakemake.output[0]),
     benchmarks=Plan(snakemake.config).benchmarks(snakemake.wildcards),
 )

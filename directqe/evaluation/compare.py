@@ -5,7 +5,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from directqe.evaluation.scores import RESAMPLES, interval
+from directqe.evaluation.scores import RESAMPLES, interval, p_value
 
 
 class Standing(TypedDict):
@@ -21,13 +21,8 @@ def rank(systems: Sequence[str], scores: np.ndarray, seed: int = 1) -> list[Stan
     random, means = np.random.default_rng(seed), scores.mean(0)
     samples = np.stack([scores[random.integers(len(scores), size=len(scores))].mean(0) for _ in range(RESAMPLES)])
 
-    def p_value(a: int, b: int) -> float:
-        """How often resampling moves the difference at least as far as it lies from none."""
-        if len(scores) < 2:
-            return 1.0
-        difference = means[a] - means[b]
-        as_far = np.abs(samples[:, a] - samples[:, b] - difference) >= abs(difference)
-        return float((as_far.sum() + 1) / (RESAMPLES + 1))
+    def paired(a: int, b: int) -> float:
+        return p_value(means[a] - means[b], samples[:, a] - samples[:, b]) if len(scores) > 1 else 1.0
 
     order = np.argsort(means, kind="stable").tolist()
     return [
@@ -36,7 +31,7 @@ def rank(systems: Sequence[str], scores: np.ndarray, seed: int = 1) -> list[Stan
             score=float(means[a]),
             interval=interval(samples[:, a].tolist()),
             best_lines=int((scores[:, a] == scores.min(1)).sum()),
-            p_values={systems[b]: p_value(a, b) for b in order if b != a},
+            p_values={systems[b]: paired(a, b) for b in order if b != a},
         )
         for a in order
     ]

@@ -61,22 +61,29 @@ class Comparison:
         }
 
     def by_bad_share(self) -> list[dict[str, Any]]:
-        """Scores within bands of the gold share of BAD words. A band holds its upper bound, and the first, 0."""
+        """Scores within bands of the gold share of BAD words."""
         if "words" not in self._gold:
             return []
-        shares = np.array([bad_share(example) for example in self._examples])
-        band = np.searchsorted(_BAD_SHARES[1:], shares)
-        bands = ((low, high, np.flatnonzero(band == i)) for i, (low, high) in enumerate(pairwise(_BAD_SHARES)))
         return [
             {"from": low, "to": high, "sentences": len(rows), **self.scores(rows)}
-            for low, high, rows in bands
-            if len(rows)
+            for low, high, rows in bad_share_bands(self._examples)
         ]
+
+
+def bad_share_bands(examples: Sequence[Example]) -> list[tuple[float, float, np.ndarray]]:
+    """The bounds and rows of each band that has any. A band holds its upper bound, and the first, 0."""
+    band = np.searchsorted(_BAD_SHARES[1:], [bad_share(example) for example in examples])
+    return [(*bounds, np.flatnonzero(band == i)) for i, bounds in enumerate(pairwise(_BAD_SHARES)) if i in band]
 
 
 def interval(samples: Sequence[float | None]) -> list[float] | None:
     defined = [sample for sample in samples if sample is not None]
     return np.percentile(defined, [2.5, 97.5]).tolist() if defined else None
+
+
+def p_value(difference: float, samples: np.ndarray) -> float:
+    """Two-sided: how often resampling moves a difference at least as far as it lies from none."""
+    return float(((np.abs(samples - difference) >= abs(difference)).sum() + 1) / (len(samples) + 1))
 
 
 def trivial_predictors(examples: Sequence[Example], mean_score: float | None) -> dict[str, Flat]:

@@ -1,4 +1,4 @@
-"""A backbone turns (source, MT) into one vector a piece. This file has what its two kinds share."""
+"""A backbone turns (source, MT) into one vector a piece. This file has what its kinds share."""
 
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ class Backbone(nn.Module):
     def __init__(self, settings: BackboneSettings, folder: Path, manifest: dict[str, Any], width: int) -> None:
         super().__init__()
         self.settings, self.folder, self.width = settings, folder, width
+        self.output_width = 2 * settings.estimator if settings.estimator else width
         self.vocabulary = Vocabulary(folder, manifest["layout"])
         self.flags = nn.Parameter(torch.zeros(len(FLAGS), width))
 
@@ -45,12 +46,14 @@ def open_backbone(settings: BackboneSettings, folder: Path) -> Backbone:
     """A backbone whose weights are still to be loaded."""
     manifest = read_manifest(folder, "backbone")
     if settings.kind == "scratch":
+        from directqe.models.baselines.nmt import NmtBackbone
         from directqe.models.scratch import ScratchBackbone
 
-        return ScratchBackbone(settings, folder, manifest)
+        return (NmtBackbone if settings.estimator else ScratchBackbone)(settings, folder, manifest)
+    from directqe.models.baselines.plm import PlmBackbone
     from directqe.models.pretrained import PretrainedBackbone
 
-    return PretrainedBackbone(settings, folder, manifest)
+    return (PlmBackbone if settings.estimator else PretrainedBackbone)(settings, folder, manifest)
 
 
 def new_backbone(settings: BackboneSettings, folder: Path) -> Backbone:

@@ -61,7 +61,7 @@ class Layer(nn.Module):
     def forward(self, vectors: Tensor, runs: Runs) -> Tensor:
         mixed = attend(project(vectors, *self.attention["self"].children()), runs, self.heads)
         vectors = self.attention["output"](mixed, vectors)
-        outputs: Tensor = self.output(nn.functional.gelu(*project(vectors, self.intermediate["dense"])), vectors)
+        outputs: Tensor = self.output(nn.functional.gelu(project(vectors, self.intermediate["dense"])[0]), vectors)
         return outputs
 
 
@@ -73,7 +73,7 @@ class Residual(nn.Module):
         self.LayerNorm = nn.LayerNorm(config["hidden_size"], config["layer_norm_eps"])
 
     def forward(self, inputs: Tensor, residual: Tensor) -> Tensor:
-        outputs: Tensor = self.LayerNorm(residual + self.dropout(*project(inputs, self.dense)))
+        outputs: Tensor = self.LayerNorm(residual + self.dropout(project(inputs, self.dense)[0]))
         return outputs
 
 

@@ -21,7 +21,7 @@ class Detector(Network):
         self.trained = list(trained)
         super().__init__(backbone, trained=self.trained)
         # A piece's say on: the sentence, its MT word, its source word, the gap before it, the gap after it.
-        self.heads = nn.Linear(backbone.width, 5)
+        self.heads = nn.Linear(backbone.output_width, 5)
         nn.init.normal_(self.heads.weight, std=0.01)
         self.heads.bias.data = torch.tensor([0, 0, 0, -1.5, -1.5])  # few gaps are BAD
 

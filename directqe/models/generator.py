@@ -74,8 +74,7 @@ def collate_masked(windows: Sequence[Window], vocabulary: Vocabulary, masking: M
 def collate_hidden(windows: Sequence[Window], vocabulary: Vocabulary, pieces: Sequence[np.ndarray]) -> Batch:
     """`pieces` says, for each window, which pieces of its MT to hide."""
     batch, hidden = collate(windows, vocabulary), np.concatenate(pieces)
-    in_mt = batch.word_of_piece < len(batch.row_of_word)
-    masked = torch.zeros_like(in_mt).masked_scatter(in_mt, torch.from_numpy(hidden))
+    masked = torch.zeros_like(batch.real).masked_scatter(batch.in_words, torch.from_numpy(hidden))
     batch.labels["pieces"], batch.ids = batch.ids, batch.ids.masked_fill(masked, vocabulary.mask)
     batch.flags[..., ALTERED] &= ~masked  # the flag would give the answer away
     return batch

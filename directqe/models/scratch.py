@@ -4,7 +4,7 @@ import io
 import math
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import sentencepiece
 import torch
@@ -24,6 +24,48 @@ _VOCABULARY_BLOCKS = 500  # half a million pairs are plenty to choose pieces by
 _SPECIAL = ["<unk>", "<s>", "</s>", "<mask>"]
 
 
+class Side(NamedTuple):
+    """One side of each pair, moved to the start of its row."""
+
+    vectors: Tensor  # [B, longest, width]
+    real: Tensor  # [B, longest], False for padding
+
+
+class Sides(NamedTuple):
+    """Where a batch's [B, T] pieces belong to the encoder, and where to the decoder."""
+
+    in_source: Tensor
+    in_target: Tensor
+
+    @classmethod
+    def of(cls, batch: Batch) -> "Sides":
+        in_target = batch.flags[..., IN_MT].roll(-1, 1) | batch.flags[..., IN_MT]  # from the <s> before the MT
+        return cls(batch.real & ~in_target, in_target)
+
+    def source(self, vectors: Tensor) -> Side:
+        return _side(vectors, self.in_source)
+
+    def target(self, vectors: Tensor) -> Side:
+        return _side(vectors, self.in_target)
+
+    def join(self, source: Tensor, target: Tensor) -> Tensor:
+        """Both sides back in the batch's places: [B, T, width]."""
+        vectors = target.new_zeros(*self.in_source.shape, target.shape[2])
+        for chosen, side in zip(self, (source, target), strict=True):
+            vectors[chosen] = side[_at_start(chosen)].to(vectors.dtype)
+        return vectors
+
+
+def _side(vectors: Tensor, chosen: Tensor) -> Side:
+    real = _at_start(chosen)
+    return Side(vectors.new_zeros(*real.shape, vectors.shape[2]).index_put_((real,), vectors[chosen]), real)
+
+
+def _at_start(chosen: Tensor) -> Tensor:
+    lengths = chosen.sum(1, keepdim=True)
+    return torch.arange(int(lengths.max()), device=chosen.device) < lengths
+
+
 class ScratchBackbone(Backbone):
     positions: Tensor
 
@@ -32,47 +74,50 @@ class ScratchBackbone(Backbone):
         self.embeddings = nn.Parameter(torch.randn(self.vocabulary.size, self.width) / math.sqrt(self.width))
         self.register_buffer("positions", _sinusoids(self.width), persistent=False)
         self.dropout = nn.Dropout(settings.dropout)
-        sizes = (self.width, settings.heads, settings.feed_forward, settings.dropout)
-        self.encoder = nn.TransformerEncoder(
-            nn.TransformerEncoderLayer(*sizes, batch_first=True, norm_first=True),
-            settings.layers,
-            nn.LayerNorm(self.width),
-            enable_nested_tensor=False,
-        )
-        self.decoder = nn.TransformerDecoder(
-            nn.TransformerDecoderLayer(*sizes, batch_first=True, norm_first=True),
-            settings.layers,
-            nn.LayerNorm(self.width),
-        )
-        for weight in (*self.encoder.parameters(), *self.decoder.parameters()):
-            if weight.dim() > 1:  # torch copies one layer, so that all would start the same
-                nn.init.xavier_uniform_(weight)
+        layer, norm = _layer(nn.TransformerEncoderLayer, settings), nn.LayerNorm(self.width)
+        self.encoder = _drawn_anew(nn.TransformerEncoder(layer, settings.layers, norm, enable_nested_tensor=False))
+        self.decoder = new_decoder(settings)
+
+    def embed(self, batch: Batch) -> Tensor:
+        return super().embed(batch) * math.sqrt(self.width)
 
     def forward(self, batch: Batch) -> Tensor:
-        pieces = self.embed(batch) * math.sqrt(self.width)
-        in_target = batch.flags[..., IN_MT].roll(-1, 1) | batch.flags[..., IN_MT]  # from the <s> before the MT
-        in_source = batch.real & ~in_target
-        source, real_source = self._side(pieces, in_source)
-        target, real_target = self._side(pieces, in_target)
-        source = self.encoder(source, src_key_padding_mask=~real_source)
-        target = self.decoder(target, source, tgt_key_padding_mask=~real_target, memory_key_padding_mask=~real_source)
-        vectors: Tensor = target.new_zeros(pieces.shape)  # [B, T, width]
-        vectors[in_source], vectors[in_target] = source[real_source].to(target.dtype), target[real_target]
-        return vectors
+        sides, pieces = Sides.of(batch), self.embed(batch)
+        source, (target, real) = self.encode(pieces, sides), sides.target(pieces)
+        padding = {"tgt_key_padding_mask": ~real, "memory_key_padding_mask": ~source.real}
+        return sides.join(source.vectors, self.decoder(self.placed(target), source.vectors, **padding))
 
-    def _side(self, pieces: Tensor, chosen: Tensor) -> tuple[Tensor, Tensor]:
-        """One side of each pair, moved to the start of its row, and where it is not padding."""
-        lengths = chosen.sum(1, keepdim=True)
-        real = torch.arange(int(lengths.max()), device=pieces.device) < lengths
-        side = pieces.new_zeros(*real.shape, self.width)
-        side[real] = pieces[chosen]
-        return self.dropout(side + self.positions[: real.shape[1]]), real
+    def encode(self, pieces: Tensor, sides: Sides) -> Side:
+        source, real = sides.source(pieces)
+        return Side(self.encoder(self.placed(source), src_key_padding_mask=~real), real)
+
+    def placed(self, side: Tensor) -> Tensor:
+        vectors: Tensor = self.dropout(side + self.positions[: side.shape[1]])
+        return vectors
 
     def inherit_embeddings(self, narrower: Tensor) -> None:
         """Start from the generator's embeddings, side by side as often as they fit."""
         copies = math.ceil(self.width / narrower.shape[1])
         with torch.no_grad():
             self.embeddings.copy_(narrower.repeat(1, copies)[:, : self.width])
+
+
+def new_decoder(settings: Scratch) -> nn.Module:
+    layer = _layer(nn.TransformerDecoderLayer, settings)
+    return _drawn_anew(nn.TransformerDecoder(layer, settings.layers, nn.LayerNorm(settings.width)))
+
+
+def _layer(kind: Any, settings: Scratch) -> Any:
+    sizes = (settings.width, settings.heads, settings.feed_forward, settings.dropout)
+    return kind(*sizes, batch_first=True, norm_first=True)
+
+
+def _drawn_anew(stack: nn.Module) -> nn.Module:
+    """torch copies one layer, so that all would start the same."""
+    for weight in stack.parameters():
+        if weight.dim() > 1:
+            nn.init.xavier_uniform_(weight)
+    return stack
 
 
 def _sinusoids(width: int) -> Tensor:

@@ -56,4 +56,4 @@ class Aligner:
 @lru_cache(maxsize=4096)
 def _nearness(targets: int, sources: int) -> np.ndarray:
     rows, columns = ((np.arange(count) + 0.5) / count for count in (targets, sources))
-    return np.exp(-_TENSION * np.abs(rows[:, None] - columns), dtype=np.float32)
+    return np.asarray(np.exp(-_TENSION * np.abs(rows[:, None] - columns)), np.float32)

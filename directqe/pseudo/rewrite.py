@@ -66,7 +66,7 @@ class Rewriter:
             batch = collate_masked(own, self._vocabulary, self._noise.masking, seed)
             drawn = self._draw(self._generator.logits(batch.to(self._device)))
             batch.ids[batch.ids == self._vocabulary.mask] = self._generator.candidates.cpu()[drawn]
-            self._respell(own, batch.ids[batch.word_of_piece < len(batch.row_of_word)].tolist())
+            self._respell(own, batch.ids[batch.in_words].tolist())
         examples = list({window.index: window.example for window in windows}.values())
         for example in examples:
             example.tags = [word != original for word, original in zip(example.mt, example.ref or [], strict=True)]

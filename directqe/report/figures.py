@@ -16,22 +16,37 @@ from directqe.pseudo.statistics import SCORE_BINS
 _MARKERS = {":": ".", "--": "x", "-": "o"}
 
 
+def panels(x: str, *ys: str) -> list[Axes]:
+    """One figure, with a panel for each of `ys`, side by side."""
+    figure = Figure(figsize=(4.6 * len(ys), 3.3), layout="constrained")
+    for axes, y in zip(figure.subplots(1, len(ys), squeeze=False)[0], ys, strict=True):
+        axes.set(xlabel=x, ylabel=y)
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure.axes
+
+
 def _axes(x: str, y: str) -> Axes:
-    axes = Figure(figsize=(4.6, 3.3), layout="constrained").subplots()
-    axes.set(xlabel=x, ylabel=y)
-    axes.spines[["top", "right"]].set_visible(False)
-    return axes
+    return panels(x, y)[0]
 
 
 def _image(axes: Axes) -> str:
-    if axes.get_legend_handles_labels()[0]:
-        low, high = axes.get_ylim()
-        axes.set_ylim(low, high + 0.25 * (high - low))  # room for the legend
-        axes.legend(frameon=False, fontsize="small")
+    return embedded(as_svg(axes.figure))
+
+
+def as_svg(figure: Any) -> bytes:
+    for axes in figure.axes:
+        if axes.get_legend_handles_labels()[0]:
+            low, high = axes.get_ylim()
+            axes.set_ylim(low, high + 0.25 * (high - low))  # room for the legend
+            axes.legend(frameon=False, fontsize="small")
     svg = io.BytesIO()
     with matplotlib.rc_context({"svg.hashsalt": "directqe"}):
-        axes.figure.savefig(svg, format="svg", dpi=150, metadata={"Date": None})  # type: ignore[union-attr]
-    return "data:image/svg+xml;base64," + base64.b64encode(svg.getvalue()).decode()
+        figure.savefig(svg, format="svg", dpi=150, metadata={"Date": None})
+    return svg.getvalue()
+
+
+def embedded(svg: bytes) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
 
 
 def predicted_against_gold(gold: np.ndarray, predicted: np.ndarray) -> str:

@@ -45,6 +45,7 @@ def write_report(
     dataset: Path | None,
     trained: Sequence[Path],
     benchmarks: Sequence[Path],
+    studies: Sequence[Path] = (),
     out: Path,
 ) -> None:
     """`trained` has the folder of each training stage, and `benchmarks` Snakemake's record of each job."""
@@ -68,6 +69,7 @@ def write_report(
         columns={title: key for title, key in _COLUMNS.items() if results[split].get(key[0])},
         rows=list(_score_rows(results, split)),
         figures=pictures,
+        studies=[(read_json(each), figures.embedded(each.with_suffix(".svg").read_bytes())) for each in studies],
         total=len(gold),
         sentences=list(zip(gold, predicted, strict=True))[:MAX_SENTENCES],
     )

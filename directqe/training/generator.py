@@ -4,12 +4,13 @@ from pathlib import Path
 
 import torch
 
-from directqe.config import BackboneSettings, GeneratorTraining
+from directqe.config import BackboneSettings, GeneratorTraining, Training
 from directqe.data.parquet import ExampleFile
 from directqe.models.backbone import new_backbone
 from directqe.models.batches import Batch, group
 from directqe.models.generator import Generator, collate_masked, encode_references
 from directqe.models.hardware import mixed_precision
+from directqe.models.network import Network
 from directqe.training.loop import Task
 from directqe.training.stage import Job, run_stage
 from directqe.training.stream import Stream
@@ -39,23 +40,24 @@ def train_generator(
             batch_pieces=settings.batch_pieces,
             seed=seed,
         )
-        dev_windows = group(stream.encode(list(ExampleFile(held_out))), settings.batch_pieces)
-        dev = [stream.collate(windows, 0) for windows in dev_windows]
-        return Task(
-            network=generator,
-            stream=stream,
-            loss_weights=[1.0],
-            validate=lambda: validate(generator, dev),
-            settings=settings,
-        )
+        return word_prediction_task(generator, stream, held_out, settings)
 
     run_stage(build, job, seed, (parallel, held_out, backbone_folder, backbone, settings))
 
 
+def word_prediction_task(network: Network, stream: Stream, held_out: Path, settings: Training) -> Task:
+    """The loss on `held_out` chooses the weights to keep."""
+    groups = group(stream.encode(list(ExampleFile(held_out))), settings.batch_pieces)
+    dev = [stream.collate(windows, 0) for windows in groups]
+    return Task(
+        network=network, stream=stream, loss_weights=[1.0], validate=lambda: validate(network, dev), settings=settings
+    )
+
+
 @torch.no_grad()
-def validate(generator: Generator, batches: list[Batch]) -> dict[str, float]:
-    device = generator.eval().bias.device
+def validate(network: Network, batches: list[Batch]) -> dict[str, float]:
+    device = network.eval().backbone.flags.device
     with mixed_precision(device):
-        sums, counts = zip(*(generator.losses(batch.to(device)) for batch in batches), strict=True)
+        sums, counts = zip(*(network.losses(batch.to(device)) for batch in batches), strict=True)
     loss = (torch.cat(sums).sum() / torch.cat(counts).sum().clamp(min=1)).item()
     return {"dev_loss": loss, "quality": -loss}

@@ -23,10 +23,12 @@ VERSIONS = {
     "generate": 3,
     "collect": 1,
     "pretrain": 1,
+    "train_predictor": 1,
     "finetune": 2,
     "ensemble": 2,
     "distill": 1,
     "evaluate": 1,
+    "study": 1,
     "report": 1,
 }
 
@@ -57,9 +59,11 @@ class Plan:
         self.targets = ["eval.json", "report.html", *(["distilled/eval.json"] if config.distill.enabled else [])]
         self._fetched = {download_name(each): each for pair in config.pairs for each in pair.locations}
         self._member_backbones = [member.backbone for member in config.finetune.members]
-        self._detector_backbones = list(dict.fromkeys(self._member_backbones))  # each is pretrained once
+        used = {name: config.backbones[name] for name in self._member_backbones}  # each is pretrained once
+        self._detector_backbones = [name for name, each in used.items() if not each.estimator]
+        self._predictor_backbones = [name for name, each in used.items() if each.estimator and each.kind == "scratch"]
 
-    def _in(self, w: Any, path: str) -> str:
+    def path(self, w: Any, path: str) -> str:
         return f"{self.results}/{w.pair}/{path}"
 
     # fetch and prepare
@@ -97,14 +101,14 @@ class Plan:
             pair=pair.model_dump(exclude={"description"}),
             settings=config.prepare,
             seed=config.seed,
-            needs_parallel=config.pseudo.rounds > 0,
+            needs_parallel=bool(config.pseudo.rounds or self._predictor_backbones),
         )
 
     # backbones
 
     def backbone_folder(self, w: Any, name: str) -> str:
         is_scratch = self.config.backbones[name].kind == "scratch"
-        return self._in(w, "vocabulary") if is_scratch else f"{self.results}/_encoders/{name}"
+        return self.path(w, "vocabulary") if is_scratch else f"{self.results}/_encoders/{name}"
 
     def encoder_settings(self, w: Any) -> Settings:
         return settings("import_encoder", name=self.config.backbones[w.backbone].model_dump()["name"])
@@ -131,25 +135,46 @@ class Plan:
         return settings("generate", noise=pseudo.noise, seed=self.config.seed, shards=pseudo.shards if sharded else 1)
 
     def shards(self, w: Any) -> list[str]:
-        rounds = shard_paths(Path(self._in(w, "pseudo")), self.config.pseudo.rounds, self.config.pseudo.shards)
+        rounds = shard_paths(Path(self.path(w, "pseudo")), self.config.pseudo.rounds, self.config.pseudo.shards)
         return [str(shard) for round in rounds for shard in round]
 
     def dataset(self, w: Any) -> str | list[str]:
-        return self._in(w, "pseudo/_dataset.json") if self.config.pseudo.rounds else []
+        return self.path(w, "pseudo/_dataset.json") if self.config.pseudo.rounds else []
 
     def collect_settings(self) -> Settings:
         return settings("collect", rounds=self.config.pseudo.rounds, shards=self.config.pseudo.shards)
 
     # the detector
 
+    def pretrain_inputs(self, w: Any) -> dict[str, Any]:
+        pseudo = {"dataset": self.path(w, "pseudo/_dataset.json"), "held_out": self.path(w, "pseudo_held_out.parquet")}
+        return pseudo | {"generator": self.path(w, "generator"), "backbone": self.backbone_folder(w, w.backbone)}
+
     def pretrain_settings(self, w: Any) -> Settings:
         config = self.config
         return settings("pretrain", backbone=self._backbone(w.backbone), settings=config.pretrain, seed=config.seed)
 
+    def predictor_inputs(self, w: Any) -> dict[str, Any]:
+        inputs = {"prepared": self.path(w, "data"), "backbone": self.backbone_folder(w, w.backbone)}
+        if self.config.predictor.text == "parallel":
+            return inputs
+        return inputs | {"dataset": self.dataset(w), "held_out": self.path(w, "pseudo_held_out.parquet")}
+
+    def predictor_settings(self, w: Any) -> Settings:
+        config, backbone = self.config, self._backbone(w.backbone)
+        return settings("train_predictor", backbone=backbone, settings=config.predictor, seed=config.seed)
+
+    def start(self, w: Any, backbone: str) -> str | None:
+        """The detector that a member is fine-tuned from, if it doesn't start from its backbone."""
+        if backbone in self._predictor_backbones:
+            return self.path(w, f"predictors/{backbone}")
+        is_pretrained = self.config.pseudo.rounds and backbone in self._detector_backbones
+        return self.path(w, f"pretrained/{backbone}") if is_pretrained else None
+
     def finetune_inputs(self, w: Any) -> dict[str, Any]:
         backbone = self._member_backbones[int(w.member)]
-        pretrained = {"pretrained": self._in(w, f"pretrained/{backbone}")} if self.config.pseudo.rounds else {}
-        return {"backbone": self.backbone_folder(w, backbone), **pretrained}
+        inputs = {"prepared": self.path(w, "data"), "backbone": self.backbone_folder(w, backbone)}
+        return inputs | {"pretrained": self.start(w, backbone) or []}
 
     def finetune_settings(self, w: Any) -> Settings:
         finetune, number = self.config.finetune, int(w.member)
@@ -167,16 +192,16 @@ class Plan:
     def dev(self, w: Any) -> str | list[str]:
         """Held-out pseudo data, for a pair whose prepared data has no dev split."""
         qe = self.pairs[w.pair].qe
-        return [] if qe.train or qe.dev else self._in(w, "pseudo_held_out.parquet")
+        return [] if qe.train or qe.dev else self.path(w, "pseudo_held_out.parquet")
 
     def members(self, w: Any) -> dict[str, list[str]]:
         """With no training split, the pretrained detectors are the members."""
         if self.pairs[w.pair].qe.train:
             backbones = self._member_backbones
-            members = [self._in(w, f"members/{number}") for number in range(len(backbones))]
+            members = [self.path(w, f"members/{number}") for number in range(len(backbones))]
         else:
             backbones = self._detector_backbones
-            members = [self._in(w, f"pretrained/{name}") for name in backbones]
+            members = [self.path(w, f"pretrained/{name}") for name in backbones]
         return {"members": members, "backbones": [self.backbone_folder(w, name) for name in backbones]}
 
     def student_backbone(self, w: Any) -> str:
@@ -196,13 +221,15 @@ class Plan:
         is_fine_tuned = self.config.pseudo.rounds and self.pairs[w.pair].qe.train
         names = self._detector_backbones if is_fine_tuned else []
         return {
-            "pretrained": [self._in(w, f"pretrained/{name}") for name in names],
+            "pretrained": [self.path(w, f"pretrained/{name}") for name in names],
             "backbones": [self.backbone_folder(w, name) for name in names],
         }
 
     def evaluate_settings(self, w: Any, distilled: bool = False) -> Settings:
         config, names = self.config, [self.config.generator.backbone, *self._member_backbones]
-        used = config.model_dump(exclude={"results_dir", "mirror", "runtime", "pairs", "seed", "distill"})
+        used = config.model_dump(exclude={"results_dir", "mirror", "runtime", "pairs", "seed", "distill", "studies"})
+        if not self._predictor_backbones:
+            del used["predictor"]
         if distilled:
             used["distill"] = config.distill.model_dump(exclude={"enabled"})
             names.append(config.distill.backbone)
@@ -211,9 +238,12 @@ class Plan:
 
     def report_inputs(self, w: Any) -> dict[str, Any]:
         trained = self.before_fine_tuning(w)["pretrained"] + self.members(w)["members"]
-        if not self.config.pseudo.rounds:
-            return {"trained": trained}
-        return {"trained": [self._in(w, "generator"), *trained], "dataset": self.dataset(w)}
+        names = {"evaluation": "eval.json", "predictions": "predictions", "assembled": "model/.assembled"}
+        inputs: dict[str, Any] = {key: self.path(w, name) for key, name in (names | {"prepared": "data"}).items()}
+        inputs |= {"pseudo_dev": self.dev(w), "trained": trained}
+        if self.config.pseudo.rounds and self._detector_backbones:
+            inputs |= {"trained": [self.path(w, "generator"), *trained], "dataset": self.dataset(w)}
+        return inputs
 
     def benchmarks(self, w: Any) -> list[str]:
         """Where Snakemake times each job of the current config, in the order of the stages."""
@@ -225,5 +255,6 @@ class Plan:
                 *(f"generate-{r}-{k}" for r in range(pseudo.rounds) for k in range(pseudo.shards)),
             ]
             jobs += ["generate-held_out", *(f"pretrain-{name}" for name in self._detector_backbones)]
+        jobs += [f"train_predictor-{name}" for name in self._predictor_backbones]
         jobs += [*(f"finetune-{number}" for number in range(len(self._member_backbones))), "ensemble", "evaluate"]
-        return [self._in(w, f"benchmarks/{job}.tsv") for job in jobs]
+        return [self.path(w, f"benchmarks/{job}.tsv") for job in jobs]

@@ -1,0 +1,1 @@
+"""Backbones for the Predictor-Estimator method, which the paper compares DirectQE with."""

@@ -1,0 +1,85 @@
+"""The studies that compare systems by their scores."""
+
+import numpy as np
+
+from directqe.data.example import bad_share
+from directqe.errors import DirectQEError
+from directqe.evaluation.scores import bad_share_bands
+from directqe.storage import CURVES, read_json
+from directqe.studies.findings import Findings, Measured, claim, lead, point
+from directqe.studies.trial import System, Trial
+
+_NAMES = {"main": "DirectQE", "nmt": "NMT-based", "plm": "PLM-based"}
+_BASELINES = ("nmt", "plm")
+_MANY_ERRORS = 0.125
+_FEWEST_SENTENCES = 10  # resampling fewer gives an interval that is far too narrow
+
+
+def systems(trial: Trial) -> Findings:
+    sizes = {key: trial.systems[key].members[0].load().parameter_count() for key in _NAMES}
+    forms = {"single": {key: trial.systems[key].single for key in _NAMES}}
+    if len(trial.systems["main"].members) > 1:
+        forms["ensemble"] = {key: trial.systems[key] for key in _NAMES}
+    points, leads, savings = [], [], []
+    for form, own in forms.items():
+        scores = {key: trial.scores(system) for key, system in own.items()}
+        points += [each for key, name in _NAMES.items() for each in point(name, form, scores[key])]
+        for key in _BASELINES:
+            leads += lead(f"DirectQE - {_NAMES[key]}, {form}", scores["main"], scores[key])
+    for key in _BASELINES:
+        exact = ({"parameters": Measured(np.full(2, sizes[each]))} for each in (key, "main"))
+        savings += [each | {"p_value": None} for each in lead(f"{_NAMES[key]} - DirectQE", *exact)]
+    claims = [claim("DirectQE is the smallest", savings), claim("DirectQE is mostly the best", leads, mostly=True)]
+    return Findings("", points, claims, {"parameters": {_NAMES[key]: size for key, size in sizes.items()}})
+
+
+def error_ratio(trial: Trial) -> Findings:
+    if trial.examples[0].tags is None:
+        raise DirectQEError(f"The study error_ratio needs word tags or post-edits in the {trial.split} split.")
+    points, leads = [], []
+    for low, high, rows in (band for band in bad_share_bands(trial.examples) if len(band[2]) >= _FEWEST_SENTENCES):
+        band = f"{100 * low:g}-\n{100 * high:g}\n({len(rows)})"
+        for key, name in _NAMES.items():
+            points += point(name, band, trial.scores(trial.systems[key].single, rows))
+    if len(rows := np.flatnonzero([bad_share(each) > _MANY_ERRORS for each in trial.examples])) >= _FEWEST_SENTENCES:
+        scores = {key: trial.scores(trial.systems[key].single, rows) for key in _NAMES}
+        leads = [each for key in _BASELINES for each in lead(f"DirectQE - {_NAMES[key]}", scores["main"], scores[key])]
+    claims = [claim(f"DirectQE leads where over {_MANY_ERRORS:.1%} of the words are BAD", leads)]
+    return Findings("gold share of BAD words, % (sentences)", points, claims)
+
+
+def pretraining_data(trial: Trial) -> Findings:
+    rivals = {"pseudo": trial.systems["nmt-on-pseudo"], "clean": trial.systems["nmt"]}
+    return _duel(trial, "the predictor's translations", rivals, "A predictor learns more from pseudo translations")
+
+
+def diversity(trial: Trial) -> Findings:
+    rivals = {"fresh": trial.systems["main"], "fixed": trial.systems["one-round"]}
+    return _duel(trial, "the round of each pass", rivals, "A fresh round in each pass beats one fixed round")
+
+
+def _duel(trial: Trial, x: str, rivals: dict[str, System], text: str) -> Findings:
+    """The claim is that the first of two rivals does better."""
+    scores = {name: trial.scores(system.single) for name, system in rivals.items()}
+    curves = {name: read_json(each.start.folder / CURVES)["curves"] for name, each in rivals.items() if each.start}
+    steps = {name: curve[-1]["step"] if curve else 0 for name, curve in curves.items()}
+    points = [each for name in rivals for each in point("", name, scores[name])]
+    return Findings(x, points, [claim(text, lead(" - ".join(rivals), *scores.values()))], {"pretraining_steps": steps})
+
+
+def noise(trial: Trial) -> Findings:
+    """The systems are `rate-<rate>` from the least to the most, and one `random-<rate>`."""
+    scores = {key: trial.scores(system.single) for key, system in trial.systems.items()}
+    least, *between, most, random = scores
+    on_dev = {key: trial.scores(trial.systems[key].single, split="dev").values() for key in between}
+    best = max(between, key=lambda key: np.nansum([each.values[0] for each in on_dev[key]]))
+    rivals = {
+        "Too little noise hurts": (best, least),
+        "Too much noise hurts": (best, most),
+        "Random words are worse than the generator's": (random.replace("random", "rate"), random),
+    }
+    claims = [claim(text, lead(f"{a} - {b}", scores[a], scores[b])) for text, (a, b) in rivals.items()]
+    points = []
+    for key, own in scores.items():
+        points += point("random words" if key == random else "generator", key.partition("-")[2], own)
+    return Findings("replacement rate", points, claims, {"best_on_dev": best})

@@ -1,0 +1,103 @@
+"""The studies' variants. Each is the user's config with a few keys changed, and redoes only the stages they shape."""
+
+import sys
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from pathlib import PurePosixPath
+from typing import Any, TypeVar
+
+from directqe.config import Baseline, merge
+from directqe.workflow.plan import Plan, Settings, settings
+
+T = TypeVar("T")
+
+# The variants that each study compares; `main` is the user's own run. The noise study's depend on the config.
+STUDIES = {
+    "systems": ["main", "nmt", "plm"],
+    "error_ratio": ["main", "nmt", "plm"],
+    "pretraining_data": ["nmt", "nmt-on-pseudo"],
+    "noise": [],
+    "diversity": ["main", "one-round"],
+    "information": ["main", "nmt"],
+    "similarity": ["main", "nmt"],
+}
+_EVERY_PIECE = 10**6
+
+
+class Variant(Plan):
+    def __init__(self, name: str, main: Plan, overrides: Mapping[str, Any]) -> None:
+        super().__init__(overrides)
+        ours, theirs, self._name = self.config, main.config, name
+        self._own: set[str] = set()  # the results that are not the main run's
+        if ours.pseudo != theirs.pseudo:
+            self._own |= {"pseudo", "pretrained", "members"}
+        if ours.pseudo.noise != theirs.pseudo.noise:
+            self._own.add("pseudo_held_out.parquet")
+        if ours.predictor != theirs.predictor:
+            self._own |= {"predictors", "members"}
+        if ours.finetune != theirs.finetune:
+            self._own.add("members")
+
+    def path(self, w: Any, path: str) -> str:
+        is_own = PurePosixPath(path).parts[0] in self._own
+        return super().path(w, f"studies/variants/{self._name}/{path}" if is_own else path)
+
+
+class StudyPlan:
+    def __init__(self, main: Plan, overrides: Mapping[str, Any]) -> None:
+        self._main, self._overrides, self._config = main, overrides, main.config
+
+    def of(self, function: Callable[[Plan, Any], T]) -> Callable[[Any], T]:
+        """An input or params function that asks the plan of the job's variant."""
+        return lambda w: function(self._variants[w.variant], w)
+
+    @cached_property
+    def _variants(self) -> dict[str, Plan]:
+        config, studies = self._config, self._config.studies
+        first = config.backbones[config.finetune.members[0].backbone]
+        if not (config.pseudo.rounds and all(pair.qe.train for pair in config.pairs)) or first.estimator:
+            sys.exit("Error: the studies need pseudo data, qe.train, and a first member that is not a baseline")
+        passes = config.pretrain.epochs or config.pseudo.rounds
+        changes = {
+            "main": {},
+            "nmt": self._baseline(studies.nmt),
+            "plm": self._baseline(studies.plm),
+            "nmt-on-pseudo": self._baseline(studies.nmt) | {"predictor": {"text": "pseudo"}},
+            "one-round": {"pseudo": {"rounds": 1}, "pretrain": {"epochs": passes}},
+        } | self._noise()
+        return {name: Variant(name, self._main, merge(self._overrides, each)) for name, each in changes.items()}
+
+    def _baseline(self, baseline: Baseline) -> Settings:
+        members = [{"backbone": baseline.backbone, "seed": each.seed} for each in self._config.finetune.members]
+        own = baseline.model_dump(exclude={"backbone"}, exclude_none=True)
+        return {"finetune": {"members": members, **own}, "predictor": {"text": "parallel"}}
+
+    def _noise(self) -> Settings:
+        usual = self._config.pseudo.masking.mask_rate
+        changes: Settings = {
+            f"rate-{rate:g}": {"pseudo": {"kind": "masking", "masking": {"mask_rate": rate}}}
+            for rate in sorted({usual, *self._config.studies.noise_rates})
+        }
+        changes[f"random-{usual:g}"] = {"pseudo": {"kind": "masking", "top_k": _EVERY_PIECE, "draw": "uniform"}}
+        return changes
+
+    def compared(self, w: Any) -> dict[str, dict[str, Any]]:
+        """The folders of each system. Only one study looks past a system's first member."""
+        systems = {}
+        for name in STUDIES[w.study] or self._noise():
+            plan = self._variants[name]
+            own = plan.members(w)
+            members = [{"folder": a, "backbone": b} for a, b in zip(own["members"], own["backbones"], strict=True)]
+            start = plan.start(w, plan.config.finetune.members[0].backbone)
+            systems[name] = {
+                "members": members if w.study == "systems" else members[:1],
+                "start": start and members[0] | {"folder": start},
+            }
+        return systems
+
+    def inputs(self, w: Any) -> list[str]:
+        stored = [each for system in self.compared(w).values() for each in (*system["members"], system["start"])]
+        return list(dict.fromkeys(path for each in stored if each for path in each.values()))
+
+    def settings(self, w: Any) -> Settings:
+        return settings("study", name=w.study, seed=self._config.seed)
