@@ -18,6 +18,7 @@ from pydantic import BaseModel
 from directqe.errors import DirectQEError, unexpected
 
 FORMAT_VERSION = 1
+MANIFEST = "directqe.json"  # in every stored folder
 WEIGHTS, CURVES = "weights.safetensors", "curves.json"  # in the folder of a trained generator or detector
 
 
@@ -116,15 +117,15 @@ def check_stamp(path: Path, found: Mapping[str, Any], kind: str) -> None:
 
 
 def write_manifest(folder: Path, kind: str, content: Mapping[str, Any]) -> None:
-    write_json(folder / "directqe.json", stamp(kind) | dict(content))
+    write_json(folder / MANIFEST, stamp(kind) | dict(content))
 
 
 def read_manifest(folder: Path, kind: str) -> dict[str, Any]:
     """The description of a stored folder, once it is known to be a `kind` that this version reads."""
-    if not (folder / "directqe.json").is_file():
-        found = "no directqe.json in it" if folder.is_dir() else "no such folder"
+    if not (folder / MANIFEST).is_file():
+        found = f"no {MANIFEST} in it" if folder.is_dir() else "no such folder"
         raise unexpected(folder, f"a directqe {kind}", found)
-    manifest: dict[str, Any] = read_json(folder / "directqe.json")
+    manifest: dict[str, Any] = read_json(folder / MANIFEST)
     check_stamp(folder, manifest, kind)
     return manifest
 

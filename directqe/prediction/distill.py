@@ -12,6 +12,7 @@ from directqe.prediction.model import Model
 from directqe.prediction.result import relabel
 from directqe.pseudo.dataset import read_rounds
 from directqe.pseudo.failures import with_failures
+from directqe.storage import MANIFEST
 from directqe.training.detector import detector_task
 from directqe.training.loop import Task
 from directqe.training.stage import Job, run_stage
@@ -46,5 +47,5 @@ def distill(
             student, passes, list(model.ensemble.weights), list(ExampleFile(dev)), settings, seed, taught
         )
 
-    taught_by = [teacher / "directqe.json", *sorted(teacher.glob("members/*"))]
+    taught_by = [teacher / MANIFEST, *sorted(teacher.glob("members/*"))]
     run_stage(build, job, seed, (taught_by, passes, dev, backbone_folder, backbone, settings, failures))

@@ -19,7 +19,7 @@ from directqe.metrics import flatten
 from directqe.pseudo.dataset import read_rounds
 from directqe.pseudo.statistics import SCORE_BINS, measure
 from directqe.report import figures
-from directqe.storage import CURVES, read_json, read_manifest, text_file
+from directqe.storage import CURVES, MANIFEST, read_json, read_manifest, text_file
 from directqe.text.display import inert
 
 MAX_SENTENCES = 2000  # more would make the page slow to open and sort
@@ -114,7 +114,7 @@ def _training_figures(trained: Sequence[Path]) -> dict[str, str]:
 
 
 def _stage_and_name(folder: Path) -> tuple[str, str]:
-    if read_json(folder / "directqe.json")["kind"] == "generator":
+    if read_json(folder / MANIFEST)["kind"] == "generator":
         return "Generator", folder.name
     if folder.parent.name == "members":
         return "Fine-tuning", f"member {folder.name}"

@@ -22,7 +22,8 @@ def test_the_page_is_self_contained_and_has_every_part(results):
 def test_users_text_stays_text(results, tmp_path):
     shutil.copytree(results / "data", tmp_path / "data")
     test = read_split(results / "data", "test")
-    write_examples(tmp_path / "data/test.parquet", [replace(each, src=["<script>x</script>{{7*7}}"]) for each in test])
+    hostile = [replace(each, src=["<script>x</script>{{7*7}}", *each.src[1:]]) for each in test]
+    write_examples(tmp_path / "data/test.parquet", hostile)
     inputs = {"evaluation": results / "eval.json", "predictions": results / "predictions", "model": results / "model"}
     write_report(
         **inputs,

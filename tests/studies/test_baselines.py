@@ -79,7 +79,7 @@ def test_a_baseline_learns_and_joins_a_detector_in_an_ensemble(stages, tmp_path)
         start = predictor(baseline, tmp_path / "predictor", epochs=8)
         assert read_json(start / "curves.json")["curves"][-1]["dev_loss"] < 1  # a guess among 12 words has 2
         assert Detector.load(start, stages.backbone).trained == []
-    members = [baseline.finetune(tmp_path / "a", start, epochs=3 if start else 25), stages.finetune(tmp_path / "b")]
+    members = [baseline.finetune(tmp_path / "a", start, epochs=3 if start else 50), stages.finetune(tmp_path / "b")]
     scores = validate(Detector.load(members[0], stages.backbone), read_split(stages.data, "test"))
     assert scores["pearson"] > 0.5 and scores["words_mcc"] > 0.5
     inputs = {"prepared": stages.data, "dev": stages.data / "dev.parquet", "description": ""}
