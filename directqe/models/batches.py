@@ -1,9 +1,10 @@
 """From examples to tensors: windows that fit the backbone, and the one batcher."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from itertools import accumulate, count, pairwise
+from operator import attrgetter
 
 import numpy as np
 import torch
@@ -76,15 +77,16 @@ def _recased(example: Example) -> tuple[list[str], list[str]]:
 
 
 def group(windows: Iterable[Window], batch_pieces: int) -> list[list[Window]]:
-    """Windows of like length together, each group within `batch_pieces`, so that little is padding."""
-    groups: list[list[Window]] = []
-    room = 0
-    for window in sorted(windows, key=lambda window: window.pieces):
-        if window.length > room or (len(groups[-1]) + 1) * window.length > _MOST_PADDED * batch_pieces:
-            groups.append([])
-            room = batch_pieces
-        groups[-1].append(window)
-        room -= window.length
+    """Windows of like length together, so that little is padding, and a shorter one to fill `batch_pieces` up."""
+    length = attrgetter("length")
+    waiting, groups = sorted(windows, key=length), []
+    while waiting:
+        own = [waiting.pop()]
+        room, most_rows = batch_pieces - own[0].length, _MOST_PADDED * batch_pieces // own[0].length
+        while len(own) < most_rows and (fitting := bisect_right(waiting, room, key=length)):
+            own.append(waiting.pop(fitting - 1))
+            room -= own[-1].length
+        groups.append(own)
     return groups
 
 

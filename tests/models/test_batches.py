@@ -57,7 +57,7 @@ def test_batches_keep_to_their_size_and_lose_nothing(vocabulary):
 
 def test_one_long_row_does_not_pad_many_short_ones(vocabulary):
     windows = encode([Example(src=["one"] * length, mt=["eins"]) for length in [*[1] * 20, 200]], vocabulary)
-    assert list(map(len, group(windows, 400))) == [20, 1]
+    assert list(map(len, group(windows, 400))) == [2, 19]
 
 
 @pytest.mark.slow
