@@ -68,6 +68,7 @@ def race(task: str, examples: list[Example], comet_python: str, bf16: bool, repe
     by_batch = {size: comet.speed(task, rows[:64], batch=size, bf16=False) for size in BATCH_SIZES[task]}
     batch = max(by_batch, key=lambda size: by_batch[size])
     default = {"bf16": bf16} | ({"int8": has_fast_int8(torch.device("cpu"))} if task == "predict" else {})
+    us.speed(task, rows[: 64 * len(by_batch)], **default)  # the warm-up that the search has just given COMET
     turns = [
         (comet.speed(task, rows, batch=batch, bf16=False), us.speed(task, rows, **default)) for _ in range(repeats)
     ]

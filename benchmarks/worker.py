@@ -1,5 +1,6 @@
 """One tool in a process of its own, timing whatever it is asked to. Needs only the standard library."""
 
+import gc
 import json
 import os
 import resource
@@ -20,5 +21,6 @@ def serve(tasks: dict[str, Callable[..., Work]]) -> None:
         work()
         seconds = time.perf_counter() - start
         del work
+        gc.collect()  # so that the next task can use its memory
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(json.dumps({"seconds": seconds, "peak_mb": round(peak)}), file=replies, flush=True)
