@@ -44,9 +44,11 @@ class Bert(nn.Module):
         runs = list(zip(counts.tolist(), lengths.tolist(), strict=True))
         if filler := -len(vectors) % _BLOCK:
             vectors, runs = nn.functional.pad(vectors, (0, 0, 0, filler)), [*runs, (filler, 1)]
+        if self.training and torch.is_autocast_enabled("cpu"):
+            vectors = vectors.bfloat16()  # between the layers too, which saves converting at each
         for layer in self.layers:
             vectors = layer(vectors, runs)
-        return vectors[: len(pieces)]  # [N, width]
+        return vectors[: len(pieces)].to(pieces.dtype)  # [N, width]
 
 
 class Layer(nn.Module):

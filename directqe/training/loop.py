@@ -62,6 +62,10 @@ class Trainer:
             self.state = _State(**saved["state"])
             log.info("resuming from step %d", self.state.step)
         self.shared = team.share(self.network)
+        self._norms: list[Tensor] = []
+        if team.size == 1 and team.device.type == "cpu":  # measure each gradient while it is still in the cache
+            for weight in (each for each in self.network.parameters() if each.requires_grad):
+                weight.register_post_accumulate_grad_hook(lambda each: self._norms.append(each.grad.norm()))
 
     def run(self, out: Path) -> None:
         """Train, then save the weights that did best on dev."""
@@ -95,8 +99,7 @@ class Trainer:
         own = int(not step.is_filler)
         loss = (self.loss_weights * sums * own / self.team.total(counts * own).clamp(min=1)).sum()
         (loss * self.team.size).backward()  # the processes' gradients are averaged, and we want their sum
-        gradients = [weight.grad for weight in self.network.parameters() if weight.grad is not None]
-        norm = nn.utils.get_total_norm(gradients)
+        norm = self._gradient_norm()
         total: float = self.team.total(loss.detach()).item()
         if not math.isfinite(total + norm.item()):
             self.checkpoint.discard()
@@ -111,6 +114,12 @@ class Trainer:
         self.optimizer.step()
         self.optimizer.zero_grad()
         return total
+
+    def _gradient_norm(self) -> Tensor:
+        norms, self._norms = self._norms, []
+        if norms:
+            return torch.stack(norms).square().sum().sqrt()
+        return nn.utils.get_total_norm([each.grad for each in self.network.parameters() if each.grad is not None])
 
     def _validate(self) -> None:
         state = self.state
