@@ -62,10 +62,7 @@ class Trainer:
             self.state = _State(**saved["state"])
             log.info("resuming from step %d", self.state.step)
         self.shared = team.share(self.network)
-        self._norms: list[Tensor] = []
-        if team.size == 1 and team.device.type == "cpu":  # measure each gradient while it is still in the cache
-            for weight in (each for each in self.network.parameters() if each.requires_grad):
-                weight.register_post_accumulate_grad_hook(lambda each: self._norms.append(each.grad.norm()))
+        self._norms = _norms_as_they_come(self.network) if team.size == 1 and team.device.type == "cpu" else []
 
     def run(self, out: Path) -> None:
         """Train, then save the weights that did best on dev."""
@@ -116,10 +113,10 @@ class Trainer:
         return total
 
     def _gradient_norm(self) -> Tensor:
-        norms, self._norms = self._norms, []
-        if norms:
-            return torch.stack(norms).square().sum().sqrt()
-        return nn.utils.get_total_norm([each.grad for each in self.network.parameters() if each.grad is not None])
+        gradients = [weight.grad for weight in self.network.parameters() if weight.grad is not None]
+        norm = nn.utils.get_total_norm(self._norms or gradients)
+        self._norms.clear()
+        return norm
 
     def _validate(self) -> None:
         state = self.state
@@ -135,6 +132,14 @@ class Trainer:
         state.curves.append({"step": state.step, "train_loss": state.loss_sum / steps, **scores})
         state.loss_sum = 0.0
         log.info(", ".join(f"{name} {value:.5g}" for name, value in state.curves[-1].items()))
+
+
+def _norms_as_they_come(network: Network) -> list[Tensor]:
+    """A list that backward passes add each gradient's norm to, while that gradient is still in the cache."""
+    norms: list[Tensor] = []
+    for weight in (each for each in network.parameters() if each.requires_grad):
+        weight.register_post_accumulate_grad_hook(lambda each: norms.append(each.grad.norm()))
+    return norms
 
 
 def _optimizer(network: Network, settings: Training) -> torch.optim.Optimizer:

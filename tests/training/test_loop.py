@@ -1,3 +1,4 @@
+import gc
 import logging
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import torch
 from directqe import DirectQEError
 from directqe.config import WORKFLOW_DIR
 from directqe.models.backbone import read_weights
+from directqe.models.detector import Detector
 from directqe.storage import fingerprint, read_json
 from directqe.training.checkpoint import Checkpoint
 from directqe.training.processes import in_background
@@ -118,3 +120,13 @@ for count in (2, 1):
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_batches_made_in_the_background_come_in_order():
     assert [each.item() for each in in_background(lambda: map(torch.tensor, range(300)))] == list(range(300))
+
+
+def test_a_finished_training_holds_on_to_no_network(noisy, tmp_path):
+    def networks():
+        gc.collect()
+        return sum(type(each) is Detector for each in gc.get_objects())
+
+    before = networks()
+    noisy.finetune(tmp_path / "member", max_steps=2)
+    assert networks() <= before
