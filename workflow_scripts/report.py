@@ -12,7 +12,7 @@ run_job(
     model=Path(snakemake.input.assembled).parent,
     prepared=snakemake.input.prepared,
     dev=dev_file(snakemake),
-    dataset=snakemake.input.get("dataset"),
+    dataset=snakemake.input.dataset or None,
     trained=list(snakemake.input.trained),
     studies=snakemake.input.get("studies", []),
     out=snakemake.input.get("page", snakemake.output[0]),

@@ -5,7 +5,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from directqe.evaluation.scores import RESAMPLES, interval, p_value
+from directqe.evaluation.scores import interval, p_value, resamples
 
 
 class Standing(TypedDict):
@@ -18,8 +18,8 @@ class Standing(TypedDict):
 
 def rank(systems: Sequence[str], scores: np.ndarray, seed: int = 1) -> list[Standing]:
     """`scores` is [lines, systems]. The best system comes first."""
-    random, means = np.random.default_rng(seed), scores.mean(0)
-    samples = np.stack([scores[random.integers(len(scores), size=len(scores))].mean(0) for _ in range(RESAMPLES)])
+    means = scores.mean(0)
+    samples = np.stack([scores[rows].mean(0) for rows in resamples(len(scores), seed)])
 
     def paired(a: int, b: int) -> float:
         return p_value(means[a] - means[b], samples[:, a] - samples[:, b]) if len(scores) > 1 else 1.0

@@ -1,6 +1,6 @@
 """Predictions against gold labels, in the shape that eval.json and `directqe evaluate` share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -52,8 +52,7 @@ class Comparison:
 
     def intervals(self, seed: int) -> dict[str, dict[str, list[float] | None]]:
         """95% percentile intervals, from resampling whole sentences."""
-        random, count = np.random.default_rng(seed), len(self._examples)
-        samples: list[Any] = [self.scores(random.integers(count, size=count)) for _ in range(RESAMPLES)]
+        samples: list[Any] = [self.scores(rows) for rows in resamples(len(self._examples), seed)]
         return {
             level: {name: interval([sample[level][name] for sample in samples]) for name in metrics}
             for level, metrics in self.scores().items()
@@ -74,6 +73,12 @@ def bad_share_bands(examples: Sequence[Example]) -> list[tuple[float, float, np.
     """The bounds and rows of each band that has any. A band holds its upper bound, and the first, 0."""
     band = np.searchsorted(_BAD_SHARES[1:], [bad_share(example) for example in examples])
     return [(*bounds, np.flatnonzero(band == i)) for i, bounds in enumerate(pairwise(_BAD_SHARES)) if i in band]
+
+
+def resamples(count: int, seed: int) -> Iterator[np.ndarray]:
+    """The rows of each bootstrap sample. One seed gives the same rows to every system, so their samples pair up."""
+    random = np.random.default_rng(seed)
+    return (random.integers(count, size=count) for _ in range(RESAMPLES))
 
 
 def interval(samples: Sequence[float | None]) -> list[float] | None:

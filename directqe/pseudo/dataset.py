@@ -1,5 +1,6 @@
 """The folder of all rounds and shards, as one Hive-partitioned dataset."""
 
+from itertools import cycle, islice
 from pathlib import Path
 
 from directqe.storage import check_stamp, read_json, stamp, write_json
@@ -25,8 +26,9 @@ def collect(*, rounds: int, shards: int, out: Path) -> None:
     write_json(out, stamp("pseudo dataset") | {"rounds": rounds, "shards": shards, "rows": rows})
 
 
-def read_rounds(listing: Path) -> list[list[Path]]:
-    """The shards of each round, from what `collect` wrote."""
+def read_rounds(listing: Path, passes: int | None = None) -> list[list[Path]]:
+    """The shards of each round, from what `collect` wrote. For more `passes` than rounds, the rounds repeat."""
     dataset = read_json(listing)
     check_stamp(listing, dataset, "pseudo dataset")
-    return shard_paths(listing.parent, dataset["rounds"], dataset["shards"])
+    rounds = shard_paths(listing.parent, dataset["rounds"], dataset["shards"])
+    return list(islice(cycle(rounds), passes or len(rounds)))

@@ -43,6 +43,11 @@ def lead(between: str, ours: Measures, theirs: Measures) -> list[dict[str, Any]]
     ]
 
 
+def exact_lead(between: str, measure: str, value: float) -> dict[str, Any]:
+    """A difference that is counted, and so owes nothing to chance."""
+    return {"between": between, "measure": measure, "value": value, "interval": [value, value], "p_value": None}
+
+
 def claim(text: str, leads: Sequence[Mapping[str, Any]], *, mostly: bool = False) -> dict[str, Any]:
     """It holds if all of its leads, or `mostly` over half, are surely above 0. It fails if too many are below."""
     bounds = [each["interval"] for each in leads if each["interval"]]

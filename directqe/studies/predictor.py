@@ -1,6 +1,5 @@
 """The stage that pretrains the NMT-based baseline's predictor."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from directqe.config import PredictorTraining, Scratch
@@ -27,14 +26,14 @@ def train_predictor(
     job: Job,
 ) -> None:
     """Learn to predict the references or, given a pseudo `dataset` and its `held_out` part, their rewritings."""
-    rounds: Sequence[Sequence[Path]] = read_rounds(dataset) if dataset else [[prepared / "parallel.parquet"]]
+    passes = read_rounds(dataset, settings.epochs) if dataset else [[prepared / "parallel.parquet"]] * settings.epochs
     dev = held_out or prepared / "held_out.parquet"
 
     def build() -> Task:
         own = new_backbone(backbone, backbone_folder)
         assert isinstance(own, NmtBackbone)
         stream = Stream(
-            passes=[rounds[epoch % len(rounds)] for epoch in range(settings.epochs)],
+            passes=passes,
             encode=lambda pairs: (encode if dataset else encode_references)(pairs, own.vocabulary),
             collate=lambda windows, _: collate(windows, own.vocabulary),
             batch_pieces=settings.batch_pieces,
@@ -42,4 +41,4 @@ def train_predictor(
         )
         return word_prediction_task(Predictor(own), stream, dev, settings)
 
-    run_stage(build, job, seed, (rounds, dev, backbone_folder, backbone, settings))
+    run_stage(build, job, seed, (passes, dev, backbone_folder, backbone, settings))

@@ -6,7 +6,7 @@ from directqe.data.example import bad_share
 from directqe.errors import DirectQEError
 from directqe.evaluation.scores import bad_share_bands
 from directqe.storage import CURVES, read_json
-from directqe.studies.findings import Findings, Measured, claim, lead, point
+from directqe.studies.findings import Findings, claim, exact_lead, lead, point
 from directqe.studies.trial import System, Trial
 
 _NAMES = {"main": "DirectQE", "nmt": "NMT-based", "plm": "PLM-based"}
@@ -17,18 +17,16 @@ _FEWEST_SENTENCES = 10  # resampling fewer gives an interval that is far too nar
 
 def systems(trial: Trial) -> Findings:
     sizes = {key: trial.systems[key].members[0].load().parameter_count() for key in _NAMES}
-    forms = {"single": {key: trial.systems[key].single for key in _NAMES}}
+    forms = {"single": {key: System(trial.systems[key].members[:1]) for key in _NAMES}}
     if len(trial.systems["main"].members) > 1:
         forms["ensemble"] = {key: trial.systems[key] for key in _NAMES}
-    points, leads, savings = [], [], []
+    points, leads = [], []
     for form, own in forms.items():
         scores = {key: trial.scores(system) for key, system in own.items()}
         points += [each for key, name in _NAMES.items() for each in point(name, form, scores[key])]
         for key in _BASELINES:
             leads += lead(f"DirectQE - {_NAMES[key]}, {form}", scores["main"], scores[key])
-    for key in _BASELINES:
-        exact = ({"parameters": Measured(np.full(2, sizes[each]))} for each in (key, "main"))
-        savings += [each | {"p_value": None} for each in lead(f"{_NAMES[key]} - DirectQE", *exact)]
+    savings = [exact_lead(f"{_NAMES[key]} - DirectQE", "parameters", sizes[key] - sizes["main"]) for key in _BASELINES]
     claims = [claim("DirectQE is the smallest", savings), claim("DirectQE is mostly the best", leads, mostly=True)]
     return Findings("", points, claims, {"parameters": {_NAMES[key]: size for key, size in sizes.items()}})
 
@@ -40,9 +38,9 @@ def error_ratio(trial: Trial) -> Findings:
     for low, high, rows in (band for band in bad_share_bands(trial.examples) if len(band[2]) >= _FEWEST_SENTENCES):
         band = f"{100 * low:g}-\n{100 * high:g}\n({len(rows)})"
         for key, name in _NAMES.items():
-            points += point(name, band, trial.scores(trial.systems[key].single, rows))
+            points += point(name, band, trial.scores(trial.systems[key], rows))
     if len(rows := np.flatnonzero([bad_share(each) > _MANY_ERRORS for each in trial.examples])) >= _FEWEST_SENTENCES:
-        scores = {key: trial.scores(trial.systems[key].single, rows) for key in _NAMES}
+        scores = {key: trial.scores(trial.systems[key], rows) for key in _NAMES}
         leads = [each for key in _BASELINES for each in lead(f"DirectQE - {_NAMES[key]}", scores["main"], scores[key])]
     claims = [claim(f"DirectQE leads where over {_MANY_ERRORS:.1%} of the words are BAD", leads)]
     return Findings("gold share of BAD words, % (sentences)", points, claims)
@@ -60,7 +58,7 @@ def diversity(trial: Trial) -> Findings:
 
 def _duel(trial: Trial, x: str, rivals: dict[str, System], text: str) -> Findings:
     """The claim is that the first of two rivals does better."""
-    scores = {name: trial.scores(system.single) for name, system in rivals.items()}
+    scores = {name: trial.scores(system) for name, system in rivals.items()}
     curves = {name: read_json(each.start.folder / CURVES)["curves"] for name, each in rivals.items() if each.start}
     steps = {name: curve[-1]["step"] if curve else 0 for name, curve in curves.items()}
     points = [each for name in rivals for each in point("", name, scores[name])]
@@ -69,10 +67,9 @@ def _duel(trial: Trial, x: str, rivals: dict[str, System], text: str) -> Finding
 
 def noise(trial: Trial) -> Findings:
     """The systems are `rate-<rate>` from the least to the most, and one `random-<rate>`."""
-    scores = {key: trial.scores(system.single) for key, system in trial.systems.items()}
+    scores = {key: trial.scores(system) for key, system in trial.systems.items()}
     least, *between, most, random = scores
-    on_dev = {key: trial.scores(trial.systems[key].single, split="dev").values() for key in between}
-    best = max(between, key=lambda key: np.nansum([each.values[0] for each in on_dev[key]]))
+    best = max(between, key=lambda key: trial.dev_quality(trial.systems[key]))
     rivals = {
         "Too little noise hurts": (best, least),
         "Too much noise hurts": (best, most),

@@ -18,10 +18,11 @@ from directqe.models.scratch import ScratchBackbone, Sides
 @torch.no_grad()
 def word_states(backbone: Backbone, examples: Sequence[Example], device: torch.device) -> np.ndarray:
     """[layers, words, width], at each word's first piece, with the words in the order of the examples."""
+    backbone.eval().to(device)
     starts, states, places = np.cumsum([0, *(len(each.mt) for each in examples)]), [], []
     for windows in group(encode(examples, backbone.vocabulary), inference_batch_pieces(device)):
         batch = collate(windows, backbone.vocabulary).to(device)
-        by_piece = torch.stack(_piece_states(backbone.eval().to(device), batch))
+        by_piece = torch.stack(_piece_states(backbone, batch))
         states.append(by_piece[:, batch.flags[..., STARTS_WORD][batch.in_words]].cpu())
         places += [starts[each.index] + each.mt_start + np.arange(len(each.mt)) for each in windows]
     return np.asarray(torch.cat(states, 1).numpy()[:, np.concatenate(places).argsort()])

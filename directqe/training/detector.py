@@ -36,20 +36,19 @@ def pretrain(
     job: Job,
 ) -> None:
     """Each pass reads the shards of the next round."""
-    rounds = read_rounds(dataset)
+    passes = read_rounds(dataset, settings.epochs)
 
     def build() -> Task:
         detector = Detector(new_backbone(backbone, backbone_folder))
         shares_vocabulary = read_manifest(generator, "generator")["backbone"]["kind"] == "scratch"
         if isinstance(detector.backbone, ScratchBackbone) and shares_vocabulary:
             detector.backbone.inherit_embeddings(read_weights(generator / WEIGHTS)["backbone.embeddings"])
-        passes = [rounds[epoch % len(rounds)] for epoch in range(settings.epochs or len(rounds))]
         dev = list(ExampleFile(held_out))
         has_omissions = any(any(each.gap_tags or []) for each in dev)  # substitution alone leaves every gap OK
         levels = [level for level in flatten(dev) if level != "gaps" or has_omissions]
         return detector_task(detector, passes, levels, dev, settings, seed)
 
-    run_stage(build, job, seed, (rounds, held_out, generator, backbone_folder, backbone, settings))
+    run_stage(build, job, seed, (passes, held_out, generator, backbone_folder, backbone, settings))
 
 
 def finetune(

@@ -237,13 +237,18 @@ class Plan:
         return settings("evaluate", description=self.pairs[w.pair].description, settings=used, seed=config.seed)
 
     def report_inputs(self, w: Any) -> dict[str, Any]:
-        trained = self.before_fine_tuning(w)["pretrained"] + self.members(w)["members"]
-        names = {"evaluation": "eval.json", "predictions": "predictions", "assembled": "model/.assembled"}
-        inputs: dict[str, Any] = {key: self.path(w, name) for key, name in (names | {"prepared": "data"}).items()}
-        inputs |= {"pseudo_dev": self.dev(w), "trained": trained}
-        if self.config.pseudo.rounds and self._detector_backbones:
-            inputs |= {"trained": [self.path(w, "generator"), *trained], "dataset": self.dataset(w)}
-        return inputs
+        uses_pseudo = self.config.pseudo.rounds and self._detector_backbones
+        starts = [self.start(w, name) for name in self._member_backbones] if self.pairs[w.pair].qe.train else []
+        trained = [self.path(w, "generator") if uses_pseudo else None, *starts, *self.members(w)["members"]]
+        return {
+            "evaluation": self.path(w, "eval.json"),
+            "predictions": self.path(w, "predictions"),
+            "assembled": self.path(w, "model/.assembled"),
+            "prepared": self.path(w, "data"),
+            "pseudo_dev": self.dev(w),
+            "dataset": self.dataset(w) if uses_pseudo else [],
+            "trained": list(dict.fromkeys(filter(None, trained))),
+        }
 
     def benchmarks(self, w: Any) -> list[str]:
         """Where Snakemake times each job of the current config, in the order of the stages."""

@@ -1,10 +1,12 @@
 """Every study at toy size, through Snakemake."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 import yaml
 
+from directqe.workflow.plan import Plan
 from directqe.workflow.studies import STUDIES
 from tests import toy
 from tests.running import planned, snakemake
@@ -38,6 +40,13 @@ def test_variants_redo_only_the_stages_that_they_change(tmp_path):
         "add_studies_to_report": 1,
         "studies": 1,
     }
+
+
+def test_the_report_draws_how_a_baseline_members_predictor_learned():
+    members = [{"backbone": name} for name in ("nmt-baseline", "plm-baseline", "nmt-baseline")]
+    inputs = Plan({"finetune": {"members": members}}).report_inputs(SimpleNamespace(pair="en-zh"))
+    stages = ["predictors/nmt-baseline", "members/0", "members/1", "members/2"]
+    assert inputs["trained"] == [f"results/en-zh/{stage}" for stage in stages]
 
 
 def test_studies_without_pseudo_data_are_refused_with_one_message(tmp_path):

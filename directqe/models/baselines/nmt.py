@@ -23,6 +23,7 @@ _TYPICAL_LOGIT = 5  # brings the mismatch features to the size of the others
 class Reading(NamedTuple):
     """What the predictor makes of a batch with P pieces in its MT words."""
 
+    pieces: Tensor  # [B, T, width], their embeddings
     source: Tensor  # [B, T, width], zero outside the source
     contexts: Tensor  # [P, 2 * width]
     logits: Tensor  # [P, vocabulary]
@@ -43,7 +44,7 @@ class NmtBackbone(ScratchBackbone):
         reading = self.predict(batch)
         features = nn.functional.pad(reading.source.float(), (0, self.width + _MISMATCH_FEATURES))
         features[batch.in_words] = torch.cat([reading.contexts, mismatch(reading.logits, batch.ids[batch.in_words])], 1)
-        vectors: Tensor = self.estimator(self.dropout(torch.cat([self.embed(batch), features], 2)), batch.real)
+        vectors: Tensor = self.estimator(self.dropout(torch.cat([reading.pieces, features], 2)), batch.real)
         return vectors
 
     def predict(self, batch: Batch) -> Reading:
@@ -57,7 +58,7 @@ class NmtBackbone(ScratchBackbone):
         contexts, offsets = word_contexts(batch, rightwards, leftwards)
         vectors = self.head(torch.cat([contexts, self.positions[offsets]], 1))  # which of its word's pieces this is
         logits = nn.functional.linear(vectors, self.embeddings, self.bias).float()
-        return Reading(sides.join(source.vectors, torch.zeros_like(target)), contexts, logits)
+        return Reading(pieces, sides.join(source.vectors, torch.zeros_like(target)), contexts, logits)
 
 
 def word_contexts(batch: Batch, rightwards: Tensor, leftwards: Tensor) -> tuple[Tensor, Tensor]:
