@@ -99,7 +99,7 @@ pseudo:
     insert: 0.13
     omit: 0.17
     move: 0.1
-    failures: 0.15 # share of sentences that become a copy of the source, another sentence, cut short or looping
+    failures: 0.08 # share of sentences that become a copy of the source, another sentence, cut short or looping
   masking: # the paper's: substitution alone; the keys are as for the generator
     unit: piece
     mask_rate: 0.15

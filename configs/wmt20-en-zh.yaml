@@ -1,6 +1,7 @@
 # WMT20 Task 2, en-zh: Wikipedia sentences.
 extends: wmt
 results_dir: results/wmt20-en-zh
+pseudo: {edits: {failures: 0.15}}
 pairs:
   - name: en-zh
     description: >-
