@@ -14,6 +14,7 @@ plan = plan_or_exit(config)
 RESULTS = plan.results
 PAIR = f"{RESULTS}/{{pair}}"
 GPUS, ONE_GPU = plan.config.runtime.gpus, min(plan.config.runtime.gpus, 1)
+CPU_THREADS = plan.config.runtime.cpu_threads
 ENVIRONMENT = f"{workflow.basedir}/envs/directqe.yaml"
 
 

@@ -176,4 +176,5 @@ studies: # for `snakemake studies`, which `all` leaves out
 
 runtime: # changing these reruns nothing
   gpus: 1 # for each training job, where there are any; 0 uses none, and asks a cluster for none
+  cpu_threads: null # for each heavy job with no GPU; null takes all cores, and fewer runs jobs side by side
   checkpoint_minutes: 5 # between checkpoints, from which a killed stage resumes

@@ -21,5 +21,6 @@ finetune:
   batch_pieces: 1024
   learning_rate: 5.0e-4
   score_weight: 1
+runtime: {cpu_threads: 1} # models this small gain little from a second thread
 studies:
   plm: {epochs: 2, learning_rate: 1.0e-4}

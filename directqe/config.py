@@ -282,6 +282,7 @@ class Runtime(Settings):
     """How a job runs. Changing these reruns nothing."""
 
     gpus: NonNegativeInt = 1
+    cpu_threads: PositiveInt | None = None
     checkpoint_minutes: Weight = 5
 
 

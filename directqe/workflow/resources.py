@@ -16,9 +16,11 @@ def visible_gpus() -> list[str]:
     return [str(number) for number, _ in enumerate(Path("/dev").glob("nvidia[0-9]*"))]
 
 
-def heavy_job_threads(cores: int, gpus: int) -> int:
-    """So many that only as many jobs run at once as there are GPUs for; with no GPU, one."""
-    return max(cores // max(len(visible_gpus()) // gpus if gpus else 1, 1), 1)
+def heavy_job_threads(cores: int, gpus: int, cpu_threads: int | None) -> int:
+    """So many that only as many jobs run at once as there are GPUs for. With no GPU, `cpu_threads` or all."""
+    if gpus and (visible := len(visible_gpus())):
+        return max(cores // max(visible // gpus, 1), 1)
+    return cpu_threads or cores
 
 
 @contextmanager
