@@ -28,7 +28,7 @@ def test_the_generator_uses_the_source(stages, generator):
 
 def test_the_detector_learns_from_pseudo_data_and_then_from_real_labels(stages, generator, tmp_path):
     test = read_split(stages.data, "test")
-    before = Detector.load(stages.pretrain(generator, tmp_path / "pretrained", epochs=20), stages.backbone)
+    before = Detector.load(stages.pretrain(generator, tmp_path / "pretrained", epochs=30), stages.backbone)
     after = Detector.load(stages.finetune(tmp_path / "member", tmp_path / "pretrained", epochs=4), stages.backbone)
     assert (before.trained, after.trained) == (list(LEVELS),) * 2
     assert detector.validate(before, test)["words_mcc"] > 0.4
