@@ -14,6 +14,8 @@ from directqe.models.int8 import Weights
 from directqe.storage import write_json
 from directqe.streams import cpu_count
 
+RESULTS = Path(__file__).with_name("results")
+
 
 def save(name: str, figures: dict[str, Any]) -> None:
     capabilities = torch.cpu.get_capabilities()
@@ -26,7 +28,7 @@ def save(name: str, figures: dict[str, Any]) -> None:
         "memory_gb": round(psutil.virtual_memory().total / 2**30),
         "torch": torch.__version__,
     }
-    path = Path(__file__).with_name("results") / f"{name}.json"
+    path = RESULTS / f"{name}.json"
     write_json(path, figures | {"native_bf16": has_native_bf16(torch.device("cpu")), "hardware": hardware})
     print(path.read_text())
 

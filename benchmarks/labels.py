@@ -1,0 +1,78 @@
+"""Dev scores against the number of labelled sentences, with and without pretraining, on WMT20 en-zh."""
+
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import typer
+
+from benchmarks.machine import RESULTS, save
+from directqe.config import load_config
+from directqe.data.example import Example
+from directqe.data.parquet import write_examples
+from directqe.data.prepare import read_split
+from directqe.models import hardware
+from directqe.storage import WEIGHTS
+from directqe.streams import cpu_count
+from directqe.studies.findings import Findings, claim, lead, point
+from directqe.studies.study import draw
+from directqe.studies.trial import Stored, System, Trial
+from directqe.training.detector import finetune
+from directqe.training.stage import Job
+
+SIZES = (100, 500)
+FEWEST_SEEN = 1500  # a small set gets more passes, as two would be a handful of steps
+CONFIG = load_config({"extends": "wmt20-en-zh"})
+BACKBONE = CONFIG.finetune.members[0].backbone
+
+
+def main(results: Path) -> None:
+    """RESULTS is the pair's folder from the wmt20-en-zh preset. The members are kept in it, so a run resumes."""
+    train, encoder = read_split(results / "data", "train"), results.parent / "_encoders" / BACKBONE
+    order, device = np.random.default_rng(CONFIG.seed).permutation(len(train)), hardware.set_up(cpu_count())
+    points, claims = [], []
+    for size in (*SIZES, len(train)):
+        folder = results / "labels" / str(size)
+        _prepare(folder, [train[row] for row in sorted(order[:size])], results / "data/dev.parquet")
+        members = {
+            "pretrained": results / "members/0" if size == len(train) else folder / "pretrained",
+            "not pretrained": folder / "plain",
+        }
+        for member, start in zip(members.values(), (results / "pretrained" / BACKBONE, None), strict=True):
+            if not (member / WEIGHTS).exists():
+                _finetune(folder, size, start, encoder, member)
+        trial = Trial({name: System((Stored(each, encoder),)) for name, each in members.items()}, folder, 1, device)
+        scores = {name: trial.scores(system) for name, system in trial.systems.items()}
+        points += [each for name, own in scores.items() for each in point(name, f"{size:,}", own)]
+        claims.append(claim(f"Pretraining helps with {size:,} labels", lead(" - ".join(scores), *scores.values())))
+    findings = Findings("labelled sentences", points, claims)
+    (RESULTS / "labels.svg").write_bytes(draw(findings))
+    save("labels", asdict(findings))
+
+
+def _prepare(folder: Path, train: list[Example], dev: Path) -> None:
+    """With no test split here, a trial measures on dev."""
+    folder.mkdir(parents=True, exist_ok=True)
+    write_examples(folder / "train.parquet", train)
+    shutil.copy(dev, folder)
+
+
+def _finetune(prepared: Path, size: int, start: Path | None, encoder: Path, out: Path) -> None:
+    settings = CONFIG.finetune
+    if size in SIZES:
+        settings = settings.model_copy(update={"epochs": max(settings.epochs, FEWEST_SEEN // size), "validations": 1})
+    finetune(
+        prepared=prepared,
+        pretrained=start,
+        backbone_folder=encoder,
+        backbone=CONFIG.backbones[BACKBONE],
+        settings=settings,
+        failures=settings.failures,
+        seed=CONFIG.seed,
+        job=Job(out, threads=cpu_count()),
+    )
+
+
+if __name__ == "__main__":
+    typer.run(main)
