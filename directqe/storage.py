@@ -10,6 +10,7 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -137,10 +138,11 @@ def sha256(path: Path) -> str:
 
 def fingerprint(*parts: object) -> str:
     """A hash of values and settings, and of the content (never the name) of any file or folder among them."""
+    digest = cache(sha256)  # training names a file once for each pass over it
 
     def content(part: Path | BaseModel) -> object:
         if isinstance(part, BaseModel):
             return part.model_dump()
-        return [sha256(file) for file in sorted([part, *part.rglob("[!.]*")]) if file.is_file()]
+        return [digest(file) for file in sorted([part, *part.rglob("[!.]*")]) if file.is_file()]
 
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=content).encode()).hexdigest()
