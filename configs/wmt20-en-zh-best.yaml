@@ -2,7 +2,9 @@
 extends: wmt20-en-zh
 results_dir: results/wmt20-en-zh-best
 backbones:
-  xlmr-large: {kind: pretrained, name: FacebookAI/xlm-roberta-large, learning_rate: 1.5e-5}
+  xlmr-large: {kind: pretrained, name: FacebookAI/xlm-roberta-large, learning_rate: 1.0e-5}
+pseudo: {rounds: 1}
 finetune:
-  members: [{backbone: xlmr-large}, {backbone: xlmr-large}, {backbone: xlmr}]
+  members: [{backbone: xlmr-large}, {backbone: xlmr}, {backbone: xlmr}]
+  validations: 2
 distill: {enabled: true, backbone: xlmr}
