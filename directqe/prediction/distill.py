@@ -1,11 +1,12 @@
 """The distill stage: one small detector learns the final model's probabilities, on pseudo and then on real MT."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from directqe.config import BackboneSettings, DetectorTraining
 from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile
+from directqe.data.prepare import read_split
 from directqe.models.backbone import new_backbone
 from directqe.models.detector import Detector
 from directqe.prediction.model import Model
@@ -16,6 +17,33 @@ from directqe.storage import MANIFEST
 from directqe.training.detector import detector_task
 from directqe.training.loop import Task
 from directqe.training.stage import Job, run_stage
+
+
+class Teacher:
+    """Gives examples a model's probabilities in place of their labels. It is far slower than its student."""
+
+    def __init__(self, model: Model, recurring: Sequence[Example]) -> None:
+        self._model = model
+        self._known = {_text(each): each for each in self._label(recurring)}
+
+    def __call__(self, examples: Sequence[Example]) -> list[Example]:
+        new = self._label([each for each in examples if _text(each) not in self._known])
+        return [self._known.get(_text(each)) or next(new) for each in examples]
+
+    def _label(self, examples: Sequence[Example]) -> Iterator[Example]:
+        return relabel(examples, self._model.estimate(examples))
+
+
+def _text(example: Example) -> tuple[tuple[str, ...], ...]:
+    return tuple(example.src), tuple(example.mt)
+
+
+def _student(model: Model, folder: Path, backbone: BackboneSettings, backbone_folder: Path) -> Detector:
+    """A copy of the model's first member on this backbone, which has the least to learn, or else a new detector."""
+    for number, member in enumerate(model.members):
+        if member.backbone.settings == backbone:
+            return Detector.load(folder / "members" / str(number), backbone_folder)
+    return Detector(new_backbone(backbone, backbone_folder))
 
 
 def distill(
@@ -37,14 +65,16 @@ def distill(
         passes += [[train]] * (settings.epochs or 1)
 
     def build() -> Task:
-        model, student = Model.load(teacher), Detector(new_backbone(backbone, backbone_folder))
-
-        def taught(examples: Sequence[Example]) -> list[Example]:
-            examples = with_failures(examples, failures, seed)
-            return list(relabel(examples, model.estimate(examples)))  # probabilities stand in for the tags
-
+        model = Model.load(teacher)
+        teach, student = Teacher(model, read_split(prepared, "train")), _student(model, teacher, backbone, backbone_folder)
         return detector_task(
-            student, passes, list(model.ensemble.weights), list(ExampleFile(dev)), settings, seed, taught
+            student,
+            passes,
+            list(model.ensemble.weights),
+            list(ExampleFile(dev)),
+            settings,
+            seed,
+            lambda examples: teach(with_failures(examples, failures, seed)),
         )
 
     taught_by = [teacher / MANIFEST, *sorted(teacher.glob("members/*"))]

@@ -26,7 +26,7 @@ VERSIONS = {
     "train_predictor": 1,
     "finetune": 2,
     "ensemble": 2,
-    "distill": 1,
+    "distill": 2,
     "evaluate": 1,
     "study": 1,
     "report": 1,
