@@ -15,6 +15,8 @@ RESULTS = plan.results
 PAIR = f"{RESULTS}/{{pair}}"
 GPUS, ONE_GPU = plan.config.runtime.gpus, min(plan.config.runtime.gpus, 1)
 CPU_THREADS = plan.config.runtime.cpu_threads
+THREADS = heavy_job_threads(workflow.cores, GPUS, CPU_THREADS)
+ONE_GPU_THREADS = heavy_job_threads(workflow.cores, ONE_GPU, CPU_THREADS)
 ENVIRONMENT = f"{workflow.basedir}/envs/directqe.yaml"
 
 

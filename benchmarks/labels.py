@@ -42,7 +42,8 @@ def main(results: Path) -> None:
         for member, start in zip(members.values(), (results / "pretrained" / BACKBONE, None), strict=True):
             if not (member / WEIGHTS).exists():
                 _finetune(folder, size, start, encoder, member)
-        trial = Trial({name: System((Stored(each, encoder),)) for name, each in members.items()}, folder, 1, device)
+        systems = {name: System((Stored(each, encoder),)) for name, each in members.items()}
+        trial = Trial(systems, folder, CONFIG.seed, device)
         scores = {name: trial.scores(system) for name, system in trial.systems.items()}
         points += [each for name, own in scores.items() for each in point(name, f"{size:,}", own)]
         claims.append(claim(f"Pretraining helps with {size:,} labels", lead(" - ".join(scores), *scores.values())))

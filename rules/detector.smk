@@ -10,7 +10,7 @@ rule pretrain:
         f"{PAIR}/benchmarks/pretrain-{{backbone}}.tsv"
     conda:
         ENVIRONMENT
-    threads: heavy_job_threads(workflow.cores, GPUS, CPU_THREADS)
+    threads: THREADS
     resources:
         mem_mb=12000,
         runtime=1440,
@@ -33,7 +33,7 @@ rule finetune:
         f"{PAIR}/benchmarks/finetune-{{member}}.tsv"
     conda:
         ENVIRONMENT
-    threads: heavy_job_threads(workflow.cores, GPUS, CPU_THREADS)
+    threads: THREADS
     resources:
         mem_mb=12000,
         runtime=240,

@@ -14,7 +14,7 @@ rule distill:
         f"{PAIR}/benchmarks/distill.tsv"
     conda:
         ENVIRONMENT
-    threads: heavy_job_threads(workflow.cores, GPUS, CPU_THREADS)
+    threads: THREADS
     resources:
         mem_mb=16000,
         runtime=1440,

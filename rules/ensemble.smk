@@ -13,7 +13,7 @@ rule ensemble:
         f"{PAIR}/benchmarks/ensemble.tsv"
     conda:
         ENVIRONMENT
-    threads: heavy_job_threads(workflow.cores, ONE_GPU, CPU_THREADS)
+    threads: ONE_GPU_THREADS
     resources:
         mem_mb=8000,
         runtime=60,

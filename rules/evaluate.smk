@@ -14,7 +14,7 @@ rule evaluate:
         f"{PAIR}/benchmarks/evaluate.tsv"
     conda:
         ENVIRONMENT
-    threads: heavy_job_threads(workflow.cores, ONE_GPU, CPU_THREADS)
+    threads: ONE_GPU_THREADS
     resources:
         mem_mb=8000,
         runtime=60,

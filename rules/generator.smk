@@ -11,7 +11,7 @@ rule train_generator:
         f"{PAIR}/benchmarks/train_generator.tsv"
     conda:
         ENVIRONMENT
-    threads: heavy_job_threads(workflow.cores, GPUS, CPU_THREADS)
+    threads: THREADS
     resources:
         mem_mb=12000,
         runtime=1440,

@@ -12,7 +12,7 @@ rule generate:
         f"{PAIR}/benchmarks/generate-{{round}}-{{shard}}.tsv"
     conda:
         ENVIRONMENT
-    threads: heavy_job_threads(workflow.cores, ONE_GPU, CPU_THREADS)
+    threads: ONE_GPU_THREADS
     resources:
         mem_mb=6000,
         runtime=240,
@@ -37,7 +37,7 @@ rule generate_held_out:
         f"{PAIR}/benchmarks/generate-held_out.tsv"
     conda:
         ENVIRONMENT
-    threads: heavy_job_threads(workflow.cores, ONE_GPU, CPU_THREADS)
+    threads: ONE_GPU_THREADS
     resources:
         mem_mb=6000,
         runtime=30,

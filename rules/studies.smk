@@ -24,7 +24,7 @@ rule train_predictor:
         f"{PAIR}/benchmarks/train_predictor-{{backbone}}.tsv"
     conda:
         ENVIRONMENT
-    threads: heavy_job_threads(workflow.cores, GPUS, CPU_THREADS)
+    threads: THREADS
     resources:
         mem_mb=12000,
         runtime=1440,
@@ -121,7 +121,7 @@ rule study:
         f"{PAIR}/benchmarks/study-{{study}}.tsv"
     conda:
         ENVIRONMENT
-    threads: heavy_job_threads(workflow.cores, ONE_GPU, CPU_THREADS)
+    threads: ONE_GPU_THREADS
     resources:
         mem_mb=12000,
         runtime=120,

@@ -66,9 +66,9 @@ def distill(
 
     def build() -> Task:
         model = Model.load(teacher)
-        teach, student = Teacher(model, read_split(prepared, "train")), _student(model, teacher, backbone, backbone_folder)
+        teach = Teacher(model, read_split(prepared, "train"))
         return detector_task(
-            student,
+            _student(model, teacher, backbone, backbone_folder),
             passes,
             list(model.ensemble.weights),
             list(ExampleFile(dev)),
