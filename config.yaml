@@ -140,7 +140,8 @@ finetune: # keys other than `members` and `failures` are as for pretraining
 distill: # one small detector imitates the final model; the other keys are as for pretraining
   enabled: false # true adds results/<pair>/distilled/eval.json, and the model beside it, to `all`
   backbone: minilm
-  epochs: 2 # over the training split, after one pass over each round of pseudo data
+  max_shards: null # of pseudo data, which the teacher has to label; null takes all, from every round
+  epochs: 2 # over the training split, after one pass over those shards
   max_steps: null
   batch_pieces: 1024
   learning_rate: null

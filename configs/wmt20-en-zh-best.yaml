@@ -8,4 +8,4 @@ pretrain: {max_steps: 300}
 finetune:
   members: [{backbone: xlmr-large}, {backbone: xlmr}, {backbone: xlmr}]
   validations: 2
-distill: {enabled: true, backbone: xlmr}
+distill: {enabled: true, backbone: xlmr, max_shards: 1, epochs: 1}

@@ -258,6 +258,7 @@ class Finetune(DetectorTraining):
 class Distill(DetectorTraining):
     enabled: bool
     backbone: Name
+    max_shards: PositiveInt | None
     epochs: PositiveInt
 
 

@@ -51,6 +51,7 @@ def distill(
     teacher: Path,
     prepared: Path,
     dataset: Path | None,
+    max_shards: int | None,
     dev: Path,
     backbone_folder: Path,
     backbone: BackboneSettings,
@@ -59,8 +60,9 @@ def distill(
     seed: int,
     job: Job,
 ) -> None:
-    """One pass over each round of pseudo data, then `epochs` over the training split."""
-    passes = read_rounds(dataset) if dataset else []
+    """One pass over the pseudo data, then `epochs` over the training split."""
+    shards = [shard for round in read_rounds(dataset) for shard in round][:max_shards] if dataset else []
+    passes = [shards]
     if (train := prepared / "train.parquet").exists():
         passes += [[train]] * (settings.epochs or 1)
 

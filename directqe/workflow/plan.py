@@ -212,7 +212,8 @@ class Plan:
         return settings(
             "distill",
             backbone=self._backbone(config.distill.backbone),
-            settings=config.distill.model_dump(exclude={"enabled", "backbone"}),
+            settings=config.distill.model_dump(exclude={"enabled", "backbone", "max_shards"}),
+            max_shards=config.distill.max_shards,
             failures=config.finetune.failures,
             seed=config.seed,
         )

@@ -1,10 +1,14 @@
+from itertools import chain
+
 import numpy as np
 import pytest
 
+from directqe.data.parquet import write_examples
 from directqe.data.prepare import read_split
 from directqe.prediction.assemble import assemble
 from directqe.prediction.distill import Teacher, distill
 from directqe.prediction.model import Model
+from directqe.pseudo.dataset import collect, shard_paths
 from directqe.storage import WEIGHTS
 from directqe.training.stage import Job
 
@@ -35,19 +39,35 @@ def test_a_teacher_needs_no_recurring_examples(scratch, teacher):
     assert [each.score for each in Teacher(model, [])(examples)] == model.estimate(examples)["sentence"].tolist()
 
 
-@pytest.mark.parametrize(("changes", "is_a_copy"), [({}, True), ({"layers": 2}, False)])
-def test_a_student_starts_as_the_first_member_on_its_backbone(scratch, teacher, tmp_path, changes, is_a_copy):
+def run(stages, teacher, out, backbone=None, max_steps=None, dataset=None, max_shards=None):
     distill(
         teacher=teacher,
-        prepared=scratch.data,
-        dataset=None,
-        dev=scratch.data / "dev.parquet",
-        backbone_folder=scratch.backbone,
-        backbone=scratch.config.backbones["toy"].model_copy(update=changes),
-        settings=scratch.config.distill.model_copy(update={"max_steps": 0}),
+        prepared=stages.data,
+        dataset=dataset,
+        max_shards=max_shards,
+        dev=stages.data / "dev.parquet",
+        backbone_folder=stages.backbone,
+        backbone=stages.config.backbones["toy"].model_copy(update=backbone),
+        settings=stages.config.distill.model_copy(update={"max_steps": max_steps}),
         failures=0,
         seed=1,
-        job=Job(tmp_path / "student"),
+        job=Job(out),
     )
-    student, first = (each / WEIGHTS for each in (tmp_path / "student", teacher / "members/0"))
-    assert (student.read_bytes() == first.read_bytes()) == is_a_copy
+    return out
+
+
+@pytest.mark.parametrize(("changes", "is_a_copy"), [({}, True), ({"layers": 2}, False)])
+def test_a_student_starts_as_the_first_member_on_its_backbone(scratch, teacher, tmp_path, changes, is_a_copy):
+    student = run(scratch, teacher, tmp_path / "student", changes, max_steps=0)
+    assert ((student / WEIGHTS).read_bytes() == (teacher / "members/0" / WEIGHTS).read_bytes()) == is_a_copy
+
+
+@pytest.mark.parametrize(("max_shards", "pseudo"), [(3, 30), (None, 40)])
+def test_a_cap_on_shards_leaves_the_real_passes_whole(scratch, teacher, tmp_path, monkeypatch, max_shards, pseudo):
+    for shard in chain(*shard_paths(tmp_path, rounds=2, shards=2)):
+        write_examples(shard, read_split(scratch.data, "test")[:10])
+    collect(rounds=2, shards=2, out=tmp_path / "_dataset.json")
+    teach, taught = Teacher.__call__, []
+    monkeypatch.setattr(Teacher, "__call__", lambda self, own: taught.append(len(own)) or teach(self, own))
+    run(scratch, teacher, tmp_path / "student", dataset=tmp_path / "_dataset.json", max_shards=max_shards)
+    assert taught == [pseudo, *[len(read_split(scratch.data, "train"))] * 2]
