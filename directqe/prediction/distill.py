@@ -1,5 +1,6 @@
 """The distill stage: one small detector learns the final model's probabilities, on pseudo and then on real MT."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from directqe.training.detector import detector_task
 from directqe.training.loop import Task
 from directqe.training.stage import Job, run_stage
 
+log = logging.getLogger(__name__)
+
 
 class Teacher:
     """Gives examples a model's probabilities in place of their labels. It is far slower than its student."""
@@ -31,6 +34,7 @@ class Teacher:
         return [self._known.get(_text(each)) or next(new) for each in examples]
 
     def _label(self, examples: Sequence[Example]) -> Iterator[Example]:
+        log.info("the teacher labels %d examples", len(examples))
         return relabel(examples, self._model.estimate(examples))
 
 
