@@ -8,10 +8,9 @@ import typer
 
 import directqe
 from benchmarks.accuracy import raw_dev
-from benchmarks.machine import RESULTS, save
+from benchmarks.machine import save
 from directqe.data.prepare import read_split
 from directqe.models import hardware
-from directqe.storage import read_json
 
 
 def main(models: list[Path], data: Path = Path("results/wmt20-en-zh/en-zh/data"), mirror: str | None = None) -> None:
@@ -24,7 +23,7 @@ def main(models: list[Path], data: Path = Path("results/wmt20-en-zh/en-zh/data")
         "unrelated": [*correct[1:], correct[0]],
         "first_half": [text[: len(text) // 2] for text in correct],
     }
-    shares = read_json(RESULTS / "failures.json")["share_scored_worse"]  # runs that are not named keep their figures
+    shares = {}
     for path in models:
         model = directqe.load(path)
         good, *bad = (
