@@ -8,21 +8,32 @@ import numpy as np
 from directqe.data.example import Example
 from directqe.text.labels import hter, tag
 
+# Another sentence and a cut are the hard ones to learn, as their words give no sign of them.
+_KINDS = {"copy": 1 / 8, "other": 3 / 8, "loop": 1 / 8, "cut": 3 / 8}
+_CANDIDATES = 8  # for another sentence
+
 
 def fail(example: Example, others: Sequence[Example], random: np.random.Generator) -> list[str]:
     """A failed form of the example's MT."""
-    mt, other = example.mt, others[int(random.integers(len(others)))]
+    mt, other = example.mt, _unrelated(example, others, random)
     stop = max(round(len(mt) * random.uniform(0.25, 0.75)), 1)
-    match random.integers(5):
-        case 0:
+    match random.choice(list(_KINDS), p=list(_KINDS.values())):
+        case "copy":
             return list(example.src)
-        case 1:
-            return list(other.ref or other.mt)  # fluent if it can be, so that only the source gives it away
-        case 2:
+        case "other" if other:
+            return list(other)
+        case "loop":
             loop = mt[max(stop - int(random.integers(1, 5)), 0) : stop]
             return mt[:stop] + loop * int(random.integers(2, 8)) + mt[stop:] * int(random.integers(2))
-        case _:  # twice as often as the rest, as the words that remain give no sign of it
+        case _:
             return mt[:stop]
+
+
+def _unrelated(example: Example, others: Sequence[Example], random: np.random.Generator) -> list[str]:
+    """Another source's translation: fluent if it can be and about as long, so that only meaning gives it away."""
+    drawn = (others[row] for row in random.integers(len(others), size=_CANDIDATES))
+    texts = (each.ref or each.mt for each in drawn if each.src != example.src)
+    return min(texts, key=lambda words: abs(len(words) - len(example.mt)), default=[])
 
 
 def with_failures(examples: Sequence[Example], share: float, seed: int) -> list[Example]:

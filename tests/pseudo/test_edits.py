@@ -7,7 +7,7 @@ import pytest
 from directqe.config import load_config
 from directqe.data.example import Example
 from directqe.pseudo.edits import draft
-from directqe.pseudo.failures import with_failures
+from directqe.pseudo.failures import fail, with_failures
 from directqe.pseudo.fit import fit_edits
 from directqe.text.labels import tag
 
@@ -64,15 +64,32 @@ def test_the_defaults_stand_with_few_post_edits_or_none():
 
 
 def test_every_kind_of_failure_is_replayed_with_a_worse_score():
-    rows = [Example(id=i, src=["s"], mt=[f"{i}-{word}" for word in REFERENCE], score=0.3) for i in range(1000)]
+    rows = [Example(id=i, src=[f"s{i}"], mt=[f"{i}-{word}" for word in REFERENCE], score=0.3) for i in range(1000)]
     rows[::2] = [replace(row, ref=row.mt) for row in rows[::2]]
     replayed, kinds = with_failures(rows, 0.2, seed=1), Counter()
     assert replayed[:1000] == rows and replayed == with_failures(rows, 0.2, seed=1)
     for failure in replayed[1000:]:
         mt = rows[failure.id].mt
-        kinds["copy" if failure.mt == ["s"] else "other" if failure.mt[0] != mt[0] else None] += 1
+        kinds["copy" if failure.mt == failure.src else "other" if failure.mt[0] != mt[0] else None] += 1
         kinds["cut"] += failure.mt == mt[: len(failure.mt)]
         kinds["loop"] += len(set(failure.mt)) < len(failure.mt)
         assert 0.3 < failure.score <= 1
         assert (failure.tags, failure.gap_tags) == (tag(failure.mt, mt) if failure.ref else (None, None))
-    assert [kinds[kind] for kind in ("copy", "other", "loop", "cut")] == pytest.approx([40, 40, 40, 80], rel=0.35)
+    assert [kinds[kind] for kind in ("copy", "other", "loop", "cut")] == pytest.approx([25, 75, 25, 75], rel=0.35)
+
+
+def unrelated(example, others):
+    random = np.random.default_rng(0)
+    failures = [fail(example, others, random) for _ in range(400)]
+    return [words for words in failures if words[0] not in (*example.src, *example.mt)]
+
+
+def test_length_does_not_give_an_unrelated_sentence_away():
+    rows = [Example(src=[f"s{length}"], mt=[f"t{length}"] * length) for length in range(1, 42)]
+    assert np.mean([abs(len(words) - 21) for words in unrelated(rows[20], rows)]) < 4  # it is 10 for any other row
+
+
+def test_another_translation_of_the_same_source_is_not_unrelated():
+    example, same, other = (Example(src=[src], mt=[mt] * 5) for src, mt in ("sa", "sb", "rc"))
+    assert {words[0] for words in unrelated(example, [example, same, other])} == {"c"}
+    assert not unrelated(example, [example, same])

@@ -79,9 +79,11 @@ def test_with_no_labels_the_pretrained_detector_is_the_model_even_in_unspaced_sc
 
 def test_a_distilled_model_follows_its_teacher_and_loads_like_any_other(tmp_path):
     toy.write_data(tmp_path)
-    changes = {"pseudo": {"rounds": 1, "shards": 1}, "distill": {"backbone": "toy", "epochs": 40, "batch_pieces": 512}}
+    backbones = toy.settings(tmp_path)["backbones"]
+    backbones["student"] = backbones["toy"] | {"heads": 2}  # on a member's backbone, it would start as that member
+    changes = {"backbones": backbones, "pseudo": {"rounds": 1, "shards": 1}}
     changes["finetune"] = {"members": [{"backbone": "toy"}] * 2, "epochs": 10, "batch_pieces": 512}
-    changes["distill"]["enabled"] = True
+    changes["distill"] = {"enabled": True, "backbone": "student", "epochs": 40, "batch_pieces": 512}
     ((evaluation, _, results),) = run(tmp_path, [toy.pair(tmp_path)], **changes)
     teacher, student = directqe.load(results / "model"), directqe.load(results / "distilled/model")
     pairs = [(src, mt) for src, mt, _ in toy.triples(100, 9)]
