@@ -111,7 +111,7 @@ pseudo:
 pretrain:
   epochs: null # each pass takes the next round; null makes one pass for each round
   max_steps: null # this key and the next six are as for the generator
-  batch_pieces: 1024
+  batch_pieces: 512 # small, so that a small corpus gives enough steps
   learning_rate: null
   warmup: 0.05
   decay: linear
