@@ -1,6 +1,7 @@
 # WMT19 Task 1, en-de: software text.
 extends: wmt
 results_dir: results/wmt19-en-de
+pretrain: {batch_pieces: 1024}
 finetune: {epochs: 1, validations: 2}
 pairs:
   - name: en-de

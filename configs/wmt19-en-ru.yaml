@@ -1,6 +1,7 @@
 # WMT19 Task 1, en-ru: software text.
 extends: wmt
 results_dir: results/wmt19-en-ru
+pretrain: {batch_pieces: 1024}
 pairs:
   - name: en-ru
     description: >-

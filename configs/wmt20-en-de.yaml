@@ -1,6 +1,7 @@
 # WMT20 Task 2, en-de: Wikipedia sentences.
 extends: wmt
 results_dir: results/wmt20-en-de
+pretrain: {batch_pieces: 1024}
 pairs:
   - name: en-de
     description: >-

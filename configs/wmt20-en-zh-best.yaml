@@ -4,7 +4,7 @@ results_dir: results/wmt20-en-zh-best
 backbones:
   xlmr-large: {kind: pretrained, name: FacebookAI/xlm-roberta-large, learning_rate: 1.0e-5}
 pseudo: {rounds: 1}
-pretrain: {max_steps: 300}
+pretrain: {batch_pieces: 1024, max_steps: 300}
 finetune:
   members: [{backbone: xlmr-large}, {backbone: xlmr}, {backbone: xlmr}]
   validations: 2

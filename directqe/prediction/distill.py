@@ -27,6 +27,7 @@ class Teacher:
 
     def __init__(self, model: Model, recurring: Sequence[Example]) -> None:
         self._model = model
+        # All at once, so that a resumed run gives them the same batch mates, and so the same labels.
         self._known = {_text(each): each for each in self._label(recurring)}
 
     def __call__(self, examples: Sequence[Example]) -> list[Example]:
