@@ -8,6 +8,8 @@ import pytest
 import directqe
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepare import read_split
+from directqe.models import hardware
+from directqe.models.bert import Layer
 from directqe.storage import FORMAT_VERSION, read_manifest
 
 
@@ -32,3 +34,18 @@ def test_stored_shards_and_prepared_data_open_whole(stored):
     shard = list(ExampleFile(stored / "shard-0.parquet"))
     assert len(shard) == counts["parallel"]["kept"] // 2
     assert all(each.tags == [a != b for a, b in zip(each.mt, references[each.id], strict=True)] for each in shard)
+
+
+@pytest.mark.parametrize("int8", [True, False])
+def test_a_stored_model_on_a_pretrained_encoder_predicts_as_it_did(stored, monkeypatch, int8):
+    if not int8:
+        monkeypatch.setattr(hardware, "has_fast_int8", lambda device: False)
+    model = directqe.load(stored / "run/results/en-de/model")
+    expected = json.loads((stored / "run/predictions.json").read_text())
+    predictions = model.stream((pair["src"], pair["mt"]) for pair in expected)
+    for ours, theirs in zip(predictions, expected, strict=True):
+        assert ours["score"] == pytest.approx(theirs["score"], abs=0.02)
+        assert ours["probs"] == pytest.approx(theirs["probs"], abs=0.03)
+        assert ours["tags"] == theirs["tags"]
+    is_quantised = not isinstance(model.members[0].backbone.encoder.layers[0], Layer)
+    assert is_quantised == hardware.has_fast_int8(hardware.best_device())
