@@ -4,13 +4,14 @@ import re
 
 from snakemake.utils import min_version
 
-from directqe.workflow.plan import plan_or_exit, settings
+from directqe.workflow.plan import settings
 from directqe.workflow.resources import heavy_job_threads
+from directqe.workflow.scheduling import start
 
 min_version("9.27")
 
 # config.yaml holds the defaults; --configfile and --config go on top of it.
-plan = plan_or_exit(config)
+plan = start(workflow, config)
 RESULTS = plan.results
 PAIR = f"{RESULTS}/{{pair}}"
 GPUS, ONE_GPU = plan.config.runtime.gpus, min(plan.config.runtime.gpus, 1)
@@ -18,6 +19,11 @@ CPU_THREADS = plan.config.runtime.cpu_threads
 THREADS = heavy_job_threads(workflow.cores, GPUS, CPU_THREADS)
 ONE_GPU_THREADS = heavy_job_threads(workflow.cores, ONE_GPU, CPU_THREADS)
 ENVIRONMENT = f"{workflow.basedir}/envs/directqe.yaml"
+
+
+# Receipts say what is out of date, and file dates do not: see directqe/workflow/scheduling.py.
+inputflags:
+    ancient,
 
 
 wildcard_constraints:

@@ -11,7 +11,8 @@ from benchmarks.machine import save
 from directqe.config import Location
 from directqe.data.fetch import MIRRORED_SITE, fetch
 from directqe.data.prepare import read_split
-from directqe.data.tables import read_table
+from directqe.formats.opening import open_table
+from directqe.formats.record import Reading
 from directqe.metrics import flatten, pearson
 from directqe.models import hardware
 from directqe.training.detector import validate
@@ -27,7 +28,8 @@ RAW_DEV = Location(
 def raw_dev(mirror: str | None) -> list[tuple[str, str]]:
     with tempfile.TemporaryDirectory() as folder:
         fetch(location=RAW_DEV, out=Path(folder, "raw"), mirror=mirror)
-        return [(row["src"].text, row["mt"].text) for row in read_table(Path(folder, "raw", RAW_DEV.member or ""))]
+        table = open_table(Path(folder, "raw", RAW_DEV.member or ""), Reading())
+        return [(row.text("src"), row.text("mt")) for row in table]
 
 
 def main(results: Path, mirror: str | None = None, alone: int = 200) -> None:

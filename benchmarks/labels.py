@@ -12,9 +12,9 @@ from directqe.config import load_config
 from directqe.data.example import Example
 from directqe.data.parquet import write_examples
 from directqe.data.prepare import read_split
+from directqe.machine import cpu_count
 from directqe.models import hardware
 from directqe.storage import WEIGHTS
-from directqe.streams import cpu_count
 from directqe.studies.findings import Findings, claim, lead, point
 from directqe.studies.study import draw
 from directqe.studies.trial import Stored, System, Trial

@@ -9,10 +9,10 @@ from typing import Any
 import psutil
 import torch
 
+from directqe.machine import cpu_count
 from directqe.models.hardware import has_native_bf16
 from directqe.models.int8 import Weights
 from directqe.storage import write_json
-from directqe.streams import cpu_count
 
 RESULTS = Path(__file__).with_name("results")
 

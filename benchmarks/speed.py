@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -15,15 +17,16 @@ from benchmarks.machine import matrix_gflops, save
 from directqe.config import load_config
 from directqe.data.example import Example
 from directqe.data.prepare import read_split
+from directqe.machine import cpu_count
 from directqe.models.backbone import open_backbone
 from directqe.models.batches import encode
 from directqe.models.hardware import has_fast_int8, has_native_bf16
-from directqe.streams import cpu_count
 
 RESULTS = Path("results/bench")
 ENCODER = "FacebookAI/xlm-roberta-base"
 ENCODER_WEIGHTS = 12 * 12 * 768**2  # in the matrices of its 12 layers
 SENTENCES = {"train": 512, "predict": 512, "generate": 128}
+BUSY_SENTENCES = {"train": 192, "predict": 512}
 BATCH_SIZES = {"train": (8, 16, 32), "predict": (4, 8, 16, 32)}
 
 
@@ -100,6 +103,38 @@ def race_generation(examples: list[Example], bf16: bool) -> dict[str, Any]:
     return {"ratio": round(own / plain, 2), "directqe": own, "plain": plain, "sentences": len(rows)}
 
 
+def busy_shares(task: str, examples: list[Example], bf16: bool, repeats: int) -> dict[str, Any]:
+    """Speed beside other programs that never rest, and what watching for them costs on an idle machine."""
+    rows, us = as_rows(examples), ours()
+    options = {"bf16": bf16} | ({"int8": has_fast_int8(torch.device("cpu"))} if task == "predict" else {})
+    us.speed(task, rows[:64], **options)
+    cases = {"fixed_threads": (0, True), "idle": (0, False), "beside_1": (1, False), "beside_4": (4, False)}
+    turns: dict[str, list[float]] = {name: [] for name in cases}
+    for _ in range(repeats):
+        for name, (processes, fixed_threads) in cases.items():
+            with busy_processes(processes):
+                turns[name].append(us.speed(task, rows, fixed_threads=fixed_threads, **options))
+    speeds = {name: median(own) for name, own in turns.items()}
+    return {
+        "share": round(speeds["beside_1"] / speeds["idle"], 2),
+        "share_beside_4": round(speeds["beside_4"] / speeds["idle"], 2),
+        "idle_against_fixed_threads": round(speeds["idle"] / speeds["fixed_threads"], 2),
+        "turns": turns,
+        "sentences": len(rows),
+    }
+
+
+@contextmanager
+def busy_processes(count: int) -> Iterator[None]:
+    processes = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(count)]
+    try:
+        yield
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
 def main(mirror: str | None = None, comet_python: str = ".venv-comet/bin/python", repeats: int = 3) -> None:
     targets = [RESULTS / "en-zh/data", RESULTS / "_encoders/xlmr"]
     config = ["extends=wmt20-en-zh", f"results_dir={RESULTS}", *([f"mirror={mirror}"] if mirror else [])]
@@ -109,7 +144,10 @@ def main(mirror: str | None = None, comet_python: str = ".venv-comet/bin/python"
         task: race(task, examples[: SENTENCES[task]], comet_python, bf16, repeats) for task in ("train", "predict")
     }
     figures["generate"] = race_generation(examples[: SENTENCES["generate"]], bf16)
-    save("speed", {f"{task}_ratio": each["ratio"] for task, each in figures.items()} | figures)
+    busy = {task: busy_shares(task, examples[: BUSY_SENTENCES[task]], bf16, repeats) for task in BUSY_SENTENCES}
+    headline = {f"{task}_ratio": own["ratio"] for task, own in figures.items()}
+    headline["busy_share"] = min(own["share"] for own in busy.values())
+    save("speed", headline | figures | {"busy": busy})
 
 
 if __name__ == "__main__":

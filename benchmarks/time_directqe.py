@@ -1,5 +1,6 @@
 """Our side of the speed benchmark, through the code that the workflow runs, with the default settings."""
 
+import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +13,7 @@ from directqe.config import load_config
 from directqe.data.example import LEVELS, Example
 from directqe.data.parquet import write_examples
 from directqe.data.prepare import read_split
+from directqe.machine import FIXED_THREADS, cpu_count
 from directqe.models import hardware
 from directqe.models.backbone import Backbone, new_backbone
 from directqe.models.detector import Detector
@@ -21,7 +23,6 @@ from directqe.prediction.ensemble import Ensemble
 from directqe.prediction.model import Model
 from directqe.pseudo.lexicon import Lexicon
 from directqe.pseudo.rewrite import Rewriter
-from directqe.streams import cpu_count
 from directqe.training.checkpoint import Checkpoint
 from directqe.training.detector import detector_task
 from directqe.training.loop import Trainer
@@ -32,7 +33,8 @@ Rows = list[dict[str, Any]]
 CONFIG = load_config({"finetune": {"validations": 1}})
 
 
-def _backbone(bf16: bool) -> Backbone:
+def _backbone(bf16: bool, fixed_threads: bool = False) -> Backbone:
+    os.environ[FIXED_THREADS] = "1" if fixed_threads else ""
     hardware.has_native_bf16 = lambda device: bf16
     return new_backbone(CONFIG.backbones["xlmr"], Path(sys.argv[1], "_encoders/xlmr"))
 
@@ -47,8 +49,8 @@ def _warmed_up(run: Callable[[Rows], object], rows: Rows) -> Work:
     return lambda: run(rows)
 
 
-def train(rows: Rows, bf16: bool) -> Work:
-    detector, path = Detector(_backbone(bf16)), Path(sys.argv[1], "timed.parquet")
+def train(rows: Rows, bf16: bool, fixed_threads: bool = False) -> Work:
+    detector, path = Detector(_backbone(bf16, fixed_threads)), Path(sys.argv[1], "timed.parquet")
     write_examples(path, _examples(rows))
     task = detector_task(detector, [[path]], LEVELS, [], CONFIG.finetune, seed=1)
     task.validate = lambda: {"quality": 0.0}
@@ -58,8 +60,8 @@ def train(rows: Rows, bf16: bool) -> Work:
     return trainer.train
 
 
-def predict(rows: Rows, bf16: bool, int8: bool = False, tokenized: bool = True) -> Work:
-    detector, dev = Detector(_backbone(bf16), LEVELS), read_split(Path(sys.argv[1], "en-zh/data"), "dev")
+def predict(rows: Rows, bf16: bool, int8: bool = False, tokenized: bool = True, fixed_threads: bool = False) -> Work:
+    detector, dev = Detector(_backbone(bf16, fixed_threads), LEVELS), read_split(Path(sys.argv[1], "en-zh/data"), "dev")
     detector.for_prediction(torch.device("cpu"), measure_ranges(detector, dev) if int8 else None)
     ensemble = Ensemble({level: [1.0] for level in LEVELS}, dict.fromkeys(LEVELS[1:], 0.5))
     model = Model(("en", "zh"), [detector], ensemble, 0)

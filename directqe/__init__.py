@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from directqe.prediction.model import Model
 
 __all__ = ["DirectQEError", "__version__", "load"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 
 def load(path: str | Path) -> "Model":

@@ -8,29 +8,46 @@ from urllib.parse import parse_qsl, urldefrag
 
 import yaml
 from pydantic import (
+    AliasChoices,
     BaseModel,
+    BeforeValidator,
     ConfigDict,
+    Discriminator,
     Field,
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    Tag,
     ValidationError,
     model_validator,
 )
 from pydantic import NonNegativeFloat as Weight
 
-from directqe.errors import DirectQEError, unexpected
+from directqe.errors import DirectQEError, unexpected, without_secrets
+from directqe.formats.columns import parse_columns
+from directqe.text.languages import base_language, parse_pair, require_tag
 
 _PACKAGE = Path(__file__).parent
 # A wheel keeps the Snakefile, the presets and the sample inside the package; a checkout, beside it.
 WORKFLOW_DIR = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
-Name = Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*$")]
+_NAME = r"^[A-Za-z0-9][A-Za-z0-9._-]*$"
+Name = Annotated[str, Field(pattern=_NAME)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Rate = Annotated[float, Field(gt=0, lt=1)]
 Spread = Annotated[float, Field(ge=0, lt=1)]
 
 EDIT_KINDS = ("rewrite", "insert", "omit", "move")
+
+
+def _column_choice(given: object) -> object:
+    try:
+        return parse_columns(given) if isinstance(given, str | dict) else given
+    except DirectQEError as error:
+        raise ValueError(str(error).removeprefix("columns: ")) from None
+
+
+ColumnChoice = Annotated[dict[str, str | int], BeforeValidator(_column_choice)]
 
 
 class Settings(BaseModel):
@@ -40,9 +57,10 @@ class Settings(BaseModel):
 class Location(Settings):
     """A path or URL. Written as a plain string, it may end in `#sha256=...&member=...`."""
 
-    url: str
+    url: str = Field(validation_alias=AliasChoices("url", "file"))
     sha256: Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")] | None = None
     member: str | None = None  # a file or WMT prefix inside the archive
+    columns: ColumnChoice = {}
 
     @model_validator(mode="before")
     @classmethod
@@ -61,82 +79,146 @@ class Location(Settings):
     @property
     def name(self) -> str:
         """For provenance and messages: no folder of the user's machine shows in it."""
-        name = self.url.split("?")[0] if self.is_remote else Path(self.url).name
-        return re.sub("//[^/]*@", "//", name) + (f"#{self.member}" if self.member else "")
+        name = without_secrets(self.url) if self.is_remote else Path(self.url).name
+        return name + (f"#{self.member}" if self.member else "")
 
 
 class Corpus(Settings):
     src: Location | None = None
     tgt: Location | None = None
     mt: Location | None = None  # the user's own system's translations of `src`
-    tsv: Location | None = None
+    table: Location | None = Field(None, validation_alias=AliasChoices("table", "tsv"))  # any format with both sides
+    columns: ColumnChoice = {}
     tokenized: bool = False
     encoding: str = "utf-8"
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
-        if (bool(self.src), bool(self.tgt), bool(self.tsv)) not in {
+        if (bool(self.src), bool(self.tgt), bool(self.table)) not in {
             (True, True, False),
             (False, False, True),
         }:
-            raise ValueError("give either src and tgt, or tsv")
-        if self.mt and self.tsv:
-            raise ValueError("mt goes with src and tgt, not with tsv")
+            raise ValueError("give either src and tgt, or table")
+        if self.mt and self.table:
+            raise ValueError("mt goes with src and tgt, not with table")
         return self
 
     @property
     def locations(self) -> list[Location]:
-        return [location for location in (self.src, self.tgt, self.mt, self.tsv) if location]
+        return [location for location in (self.src, self.tgt, self.mt, self.table) if location]
 
 
 class ScoreScale(Settings):
     """Where a table keeps its sentence scores, and which values stand for a perfect and a useless MT."""
 
     column: str | None = None
-    best: float = 0
-    worst: float = 1
+    best: float | Literal["high", "low"] | None = None  # a word, for scores with no fixed range
+    worst: float | None = None
 
     @model_validator(mode="after")
     def _has_a_direction(self) -> Self:
-        if self.best == self.worst:
+        if isinstance(self.best, str) and self.worst is not None:
+            raise ValueError(f"with best: {self.best}, leave worst out")
+        if len(set(self.ends)) == 1:
             raise ValueError("best and worst must differ")
         return self
 
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The best and the worst score, which are HTER's unless stated."""
+        return self.best if isinstance(self.best, float) else 0.0, 1.0 if self.worst is None else self.worst
+
+    @property
+    def is_stated(self) -> bool:
+        return self.best is not None or self.worst is not None
+
+    @property
+    def is_hter(self) -> bool:
+        return self.ends == (0, 1) and (self.column or "hter").lower() == "hter"
+
+    def described(self) -> dict[str, Any]:
+        return dict(zip(("column", "best", "worst"), (self.column, *self.ends), strict=True))
+
+
+class NamedFiles(Settings):
+    """Line-aligned files that share no prefix."""
+
+    src: Location
+    mt: Location
+    pe: Location | None = None
+    ref: Location | None = None
+    score: Location | None = None
+    tags: Location | None = None
+    gap_tags: Location | None = None
+    source_tags: Location | None = None
+    spans: Location | None = None
+
+    @property
+    def by_role(self) -> dict[str, Location]:
+        return {role: location for role, location in self if location}
+
+
+def _split_form(value: Any) -> str:
+    is_named = isinstance(value, NamedFiles) or (isinstance(value, Mapping) and ("src" in value or "mt" in value))
+    return "files" if is_named else "file"
+
+
+SplitFiles = Annotated[
+    Annotated[Location, Tag("file")] | Annotated[NamedFiles, Tag("files")], Discriminator(_split_form)
+]
+
 
 class QEData(Settings):
-    train: Location | None = None
-    dev: Location | None = None
-    test: Location | None = None
+    train: SplitFiles | None = None
+    dev: SplitFiles | None = None
+    test: SplitFiles | None = None
+    columns: ColumnChoice = {}
     tokenized: bool = False
     encoding: str = "utf-8"
     score: ScoreScale = ScoreScale()
 
     @property
-    def splits(self) -> dict[str, Location]:
+    def splits(self) -> dict[str, Location | NamedFiles]:
         given = {"train": self.train, "dev": self.dev, "test": self.test}
-        return {split: location for split, location in given.items() if location}
+        return {split: files for split, files in given.items() if files}
+
+    def locations(self, *splits: str) -> list[Location]:
+        locations: list[Location] = []
+        for files in filter(None, map(self.splits.get, splits)):
+            locations += files.by_role.values() if isinstance(files, NamedFiles) else [files]
+        return locations
 
 
 class Pair(Settings):
     name: Name
-    languages: tuple[str, str]
+    languages: tuple[str, str]  # such as zh
+    locales: tuple[str, str]  # the same as they were given, such as zh-Hant-TW: they choose among a file's languages
     description: str = ""
     parallel: list[Corpus] = []
     qe: QEData = QEData()
 
     @model_validator(mode="before")
     @classmethod
-    def _languages_from_name(cls, value: Any) -> Any:
-        if not isinstance(value, Mapping) or "languages" in value or "name" not in value:
+    def _standard_languages(cls, value: Any) -> Any:
+        if not isinstance(value, Mapping) or not re.match(_NAME, str(value.get("name", ""))):
             return value
-        codes = re.match(r"([a-z]{2,3})[-_]([a-z]{2,3})(?![a-z])", str(value["name"]).lower())
-        if not codes:
-            raise ValueError("give a name that starts like en-zh, or add `languages: [en, zh]`")
-        return {**value, "languages": codes.groups()}
+        given = value.get("locales") or value.get("languages")
+        if given is not None and not (isinstance(given, list | tuple) and len(given) == 2):
+            raise ValueError(f"expected two languages, as in `languages: [en, zh]`, found {given!r}")
+        try:
+            codes = ["no" if code is False else str(code) for code in given or ()]  # YAML takes Norwegian for false
+            locales = [require_tag(code, "languages") for code in codes] or parse_pair(str(value["name"]))
+        except DirectQEError as error:
+            raise ValueError(f"{error}" + ("" if given else ". Or add `languages: [en, zh]`.")) from None
+        return {**value, "languages": list(map(base_language, locales)), "locales": locales}
+
+    @property
+    def training_locations(self) -> list[Location]:
+        return [*(file for corpus in self.parallel for file in corpus.locations), *self.qe.locations("train", "dev")]
 
     @property
     def locations(self) -> list[Location]:
-        return [*(each for corpus in self.parallel for each in corpus.locations), *self.qe.splits.values()]
+        return self.training_locations + self.qe.locations("test")
 
 
 class Prepare(Settings):
@@ -334,7 +416,7 @@ class Config(Settings):
 
 def load_config(overrides: Mapping[str, Any]) -> Config:
     """config.yaml, then any preset that `overrides` extends, then `overrides`."""
-    merged = merge(_read_yaml(WORKFLOW_DIR / "config.yaml"), _with_preset(overrides))
+    merged = merge(read_yaml(WORKFLOW_DIR / "config.yaml"), _with_preset(overrides))
     try:
         return Config.model_validate(merged)
     except ValidationError as error:
@@ -348,11 +430,32 @@ def _with_preset(overrides: Mapping[str, Any]) -> dict[str, Any]:
     presets = {path.stem: path for path in sorted((WORKFLOW_DIR / "configs").glob("*.yaml"))}
     if str(overrides["extends"]) not in presets:
         raise unexpected("config key extends", f"one of {', '.join(presets)}", repr(overrides["extends"]))
-    return merge(_with_preset(_read_yaml(presets[overrides["extends"]])), own)
+    return merge(_with_preset(read_yaml(presets[overrides["extends"]])), own)
 
 
-def _read_yaml(path: Path) -> dict[str, Any]:
-    return dict(yaml.safe_load(path.read_bytes()))
+class _UniqueKeyLoader(yaml.SafeLoader):
+    """PyYAML lets the last of two equal keys win, and drops the other's settings without a word."""
+
+    def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        node, lines = super().compose_mapping_node(anchor), dict[str, int]()
+        for key, _ in node.value:
+            line = key.start_mark.line + 1
+            if isinstance(key.value, str) and key.value in lines:
+                where = f"{key.start_mark.name}, line {line}"
+                raise unexpected(where, "each key once", f"{key.value} again, as on line {lines[key.value]}")
+            lines[str(key.value)] = line
+        return node
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            content = yaml.load(file, _UniqueKeyLoader)
+    except (yaml.YAMLError, RecursionError) as error:
+        raise unexpected(path, "YAML", " ".join(str(error).split())) from None
+    if not isinstance(content, dict):
+        raise unexpected(path, "keys with values, as in config.yaml", "none")
+    return content
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from directqe.data.example import LEVELS, Example, Level
+from directqe.data.example import LEVELS, Example, Level, tag_count
 
 Flat = dict[Level, np.ndarray]  # a corpus's labels or estimates, its sentences end to end
 Metrics = dict[str, float | None]
@@ -15,38 +15,51 @@ THRESHOLDS = np.arange(1, 200) / 200
 
 
 def flatten(examples: Sequence[Example]) -> Flat:
-    """The labels of each level that every example has."""
+    """The labels of each level that any example has: 1 for BAD, and NaN where an example lacks them."""
     flat: Flat = {}
     for level in LEVELS:
-        labels = [example.label(level) for example in examples]
-        if labels and None not in labels:
-            flat[level] = np.array(labels) if level == "sentence" else np.fromiter(chain(*labels), bool)
+        if any(example.label(level) is not None for example in examples):
+            flat[level] = np.fromiter(chain.from_iterable(_values(example, level) for example in examples), float)
     return flat
 
 
-def pearson(a: np.ndarray, b: np.ndarray) -> float | None:
+def _values(example: Example, level: Level) -> list[float]:
+    if (label := example.label(level)) is None:
+        return [math.nan] * tag_count(example, level)
+    return [label] if level == "sentence" else list(label)
+
+
+def where_labelled(gold: np.ndarray, predicted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    is_labelled = ~np.isnan(gold)
+    return gold[is_labelled], predicted[is_labelled]
+
+
+def pearson(gold: np.ndarray, predicted: np.ndarray) -> float | None:
     """None where it is undefined: when either side is constant."""
-    return float(np.corrcoef(a, b)[0, 1]) if np.ptp(a) and np.ptp(b) else None
+    gold, predicted = where_labelled(gold, predicted)
+    return float(np.corrcoef(gold, predicted)[0, 1]) if len(gold) and np.ptp(gold) and np.ptp(predicted) else None
 
 
 def sentence_metrics(gold: np.ndarray, predicted: np.ndarray) -> Metrics:
     from scipy.stats import rankdata
 
+    gold, predicted = where_labelled(gold, predicted)
     return {
         "pearson": pearson(gold, predicted),
         "spearman": pearson(rankdata(gold), rankdata(predicted)),
-        "mae": float(np.abs(gold - predicted).mean()),
-        "rmse": math.sqrt(np.square(gold - predicted).mean()),
+        "mae": float(np.abs(gold - predicted).mean()) if len(gold) else None,
+        "rmse": math.sqrt(np.square(gold - predicted).mean()) if len(gold) else None,
     }
 
 
-def outcomes(gold: np.ndarray, predicted: np.ndarray) -> np.ndarray:
-    """Each tag's cell in the confusion matrix: 0 true OK, 1 false BAD, 2 false OK, 3 true BAD."""
-    return np.asarray(2 * gold.astype(int) + predicted)
+def confusions(gold: np.ndarray, predicted: np.ndarray, groups: np.ndarray | None = None, count: int = 1) -> np.ndarray:
+    """[count, 4]: the true OK, false BAD, false OK and true BAD tags in each group, such as a sentence."""
+    cells = 2 * gold + predicted + (0 if groups is None else 4 * groups)
+    return np.bincount(cells[~np.isnan(cells)].astype(int), minlength=4 * count).reshape(count, 4)
 
 
 def tag_metrics(confusion: np.ndarray) -> Metrics:
-    """From the counts of the four `outcomes` over a whole corpus."""
+    """From the four counts of `confusions` over a whole corpus."""
     true_ok, false_bad, false_ok, true_bad = confusion.tolist()
     wrong = false_bad + false_ok
     f1_ok, f1_bad = (2 * right / max(2 * right + wrong, 1) for right in (true_ok, true_bad))
@@ -61,7 +74,7 @@ def _mcc(confusion: np.ndarray) -> np.ndarray:
 
 def threshold_curve(gold: np.ndarray, probabilities: np.ndarray, pooled_with: np.ndarray | None = None) -> np.ndarray:
     """The MCC of calling BAD whatever reaches each of `THRESHOLDS`, perhaps pooled with other tags' confusion."""
-    ok, bad = np.sort(probabilities[~gold]), np.sort(probabilities[gold])
+    ok, bad = np.sort(probabilities[gold == 0]), np.sort(probabilities[gold == 1])
     true_ok, false_ok = np.searchsorted(ok, THRESHOLDS), np.searchsorted(bad, THRESHOLDS)
     counts = np.stack([true_ok, len(ok) - true_ok, false_ok, len(bad) - false_ok])  # [4, thresholds]
     return _mcc(counts if pooled_with is None else counts + pooled_with[:, None])

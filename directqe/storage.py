@@ -1,43 +1,51 @@
 """Files that are whole or absent, and that say which format they are in."""
 
-import bz2
-import gzip
 import hashlib
 import io
 import json
-import lzma
 import os
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+import stat
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, BinaryIO, TextIO
 
 from pydantic import BaseModel
+from xopen import xopen
 
 from directqe.errors import DirectQEError, unexpected
 
 FORMAT_VERSION = 1
+COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 MANIFEST = "directqe.json"  # in every stored folder
 WEIGHTS, CURVES = "weights.safetensors", "curves.json"  # in the folder of a trained generator or detector
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
-    """A hidden name to write a file or folder under. It becomes `path` only if the block succeeds."""
-    if _is_device_or_pipe(path):
+    """A hidden name to write a file or folder under. It becomes `path` only if the block succeeds.
+
+    A link is followed, and what is replaced hands on its mode.
+    """
+    if is_device_or_pipe(path):
         raise unexpected(path, "the name of a file to write", "a device or a pipe")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft, old = (path.with_name(f".{path.name}.{suffix}") for suffix in ("draft", "old"))
+    target = path.resolve() if path.is_symlink() else path
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft, old = (target.with_name(f".{target.name}.{suffix}") for suffix in ("draft", "old"))
     remove(draft)
     try:
+        if target.is_file():  # from the start, so that private text is never open to others
+            draft.touch(target.stat().st_mode | stat.S_IWUSR)
         yield draft
-        _flush(draft)
-        if draft.is_dir() and path.is_dir():  # a rename can't replace a folder
+        flush(draft)
+        if target.exists():
+            shutil.copymode(target, draft)
+        if draft.is_dir() and target.is_dir():  # a rename can't replace a folder
             remove(old)
-            path.rename(old)
-        draft.replace(path)
+            target.rename(old)
+        draft.replace(target)
         remove(old)
     except OSError as error:
         if error.errno is None or (error.filename and not str(error.filename).startswith(str(draft))):
@@ -48,36 +56,47 @@ def atomic(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def text_file(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
-    """Write text atomically, compressed if the name ends in .gz, .bz2 or .xz."""
-    compression = {".gz": gzip, ".bz2": bz2, ".xz": lzma}.get(path.suffix, io)
-    with (
-        nullcontext(path) if _is_device_or_pipe(path) else atomic(path) as draft,
-        compression.open(draft, "wt", encoding=encoding, newline="\n") as file,
-    ):
+def text_file(path: Path) -> Iterator[TextIO]:
+    with atomic(path) as draft, io.TextIOWrapper(open_as_named(draft, path), "utf-8", newline="\n") as file:
         yield file
 
 
-def _is_device_or_pipe(path: Path) -> bool:
+def open_as_named(draft: Path, name: Path) -> BinaryIO:
+    """Open `draft` for writing, compressed as the ending of `name` says."""
+    if (ending := name.suffix.lower()) not in COMPRESSIONS:
+        return draft.open("wb")
+    file: BinaryIO = xopen(draft, "wb", threads=0, format=ending[1:])
+    return file
+
+
+def without_compression(path: Path) -> Path:
+    return path.with_suffix("") if path.suffix.lower() in COMPRESSIONS else path
+
+
+def with_ending(prefix: Path, ending: str) -> Path:
+    """`good.src` for `good`, and `good.src.gz` for `good.gz`."""
+    plain = without_compression(prefix)
+    return Path(f"{plain}.{ending}{prefix.name.removeprefix(plain.name)}")
+
+
+def is_device_or_pipe(path: Path) -> bool:
     return path.exists() and (path.is_relative_to("/dev/fd") or path.parent == Path("/dev") or path.is_fifo())
 
 
-def protect_inputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
-    taken = {path.resolve() for path in inputs}
-    for path in outputs:
-        if path.resolve() in taken:
-            raise unexpected(path, "a name of its own for each output", "that of an input or another output")
-        taken.add(path.resolve())
+def files_in(path: Path) -> list[Path]:
+    """A file itself, or all under a folder but the hidden ones."""
+    found = (file for file in sorted(path.rglob("*")) if "/." not in f"/{file.relative_to(path).as_posix()}")
+    return [file for file in (path, *found) if file.is_file()]
 
 
-def _flush(path: Path) -> None:
-    for file in filter(Path.is_file, [path, *path.rglob("*")]):
+def flush(path: Path) -> None:
+    for file in files_in(path):
         with file.open("rb") as handle:
             os.fsync(handle.fileno())
 
 
 def remove(path: Path) -> None:
-    if path.is_dir():
+    if path.is_dir() and not path.is_symlink():
         shutil.rmtree(path)
     else:
         path.unlink(missing_ok=True)
@@ -91,14 +110,14 @@ def write_json(path: Path, content: Mapping[str, Any]) -> None:
 def read_json(path: Path) -> Any:
     try:
         return json.loads(path.read_bytes())
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise damaged(path, error) from error
 
 
 def damaged(path: Path, cause: Exception) -> DirectQEError:
     reason = str(cause).split("\n")[0]
     return DirectQEError(
-        f"{path} is damaged or cut short ({reason}). Delete it, then run the workflow or copy it again."
+        f"{path} is damaged or cut short ({reason}). Restore it, or move it away and run the workflow."
     )
 
 
@@ -115,6 +134,15 @@ def check_stamp(path: Path, found: Mapping[str, Any], kind: str) -> None:
             f"{path}: this {kind} has format version {found['format_version']}, and this directqe reads "
             f"up to version {FORMAT_VERSION}. Upgrade directqe."
         )
+
+
+def is_stamped(file: Path) -> bool:
+    """Whether a JSON file, a page or a Parquet file is one of ours. Each says so near one of its ends."""
+    with file.open("rb") as handle:
+        start = handle.read(4096)
+        handle.seek(max(file.stat().st_size - 16384, 0))
+        ends = start + handle.read()
+    return any(mark in ends for mark in (b'"format_version"', b"<title>directqe"))
 
 
 def write_manifest(folder: Path, kind: str, content: Mapping[str, Any]) -> None:
@@ -143,6 +171,6 @@ def fingerprint(*parts: object) -> str:
     def content(part: Path | BaseModel) -> object:
         if isinstance(part, BaseModel):
             return part.model_dump()
-        return [digest(file) for file in sorted([part, *part.rglob("[!.]*")]) if file.is_file()]
+        return [digest(file) for file in files_in(part)]
 
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=content).encode()).hexdigest()

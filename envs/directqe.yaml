@@ -8,15 +8,22 @@ dependencies:
       - filelock==4.7.0
       - huggingface_hub==2.9.0
       - Jinja2==3.1.6
+      - langcodes==3.5.2
+      - lxml==6.2.1
       - matplotlib==3.11.2
       - numpy==2.4.6
+      - openpyxl==3.1.5
+      - platformdirs==4.16.0
+      - polib==1.2.0
       - pooch==1.9.0
+      - psutil==7.2.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - PyYAML==6.0.5
+      - RapidFuzz==4.1.0
+      - regex==2026.12.32
       - rich==15.0.0
       - rjieba==0.2.2
-      - sacrebleu==2.6.0
       - sacremoses==0.2.0
       - safetensors==0.8.0
       - scipy==1.17.1

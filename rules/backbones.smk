@@ -1,5 +1,7 @@
 rule import_encoder:
     """Download a pretrained encoder once, on the machine that submits: cluster nodes may be offline."""
+    input:
+        plan.encoder_folder,
     output:
         directory(f"{RESULTS}/_encoders/{{backbone}}"),
     log:

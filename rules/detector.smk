@@ -15,6 +15,7 @@ rule pretrain:
         mem_mb=12000,
         runtime=1440,
         gpu=GPUS,
+        nodes=1,
     params:
         settings=plan.pretrain_settings,
     script:
@@ -38,6 +39,7 @@ rule finetune:
         mem_mb=12000,
         runtime=240,
         gpu=GPUS,
+        nodes=1,
     params:
         settings=plan.finetune_settings,
     script:

@@ -19,6 +19,7 @@ rule distill:
         mem_mb=16000,
         runtime=1440,
         gpu=GPUS,
+        nodes=1,
     params:
         settings=plan.distill_settings(),
     script:

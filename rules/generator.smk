@@ -16,6 +16,7 @@ rule train_generator:
         mem_mb=12000,
         runtime=1440,
         gpu=GPUS,
+        nodes=1,
     params:
         settings=plan.generator_settings(),
     script:

@@ -11,7 +11,7 @@ rule fetch:
     conda:
         ENVIRONMENT
     params:
-        settings=plan.fetch_settings,
+        settings=settings("fetch"),
     script:
         "../workflow_scripts/fetch.py"
 

@@ -29,6 +29,7 @@ rule train_predictor:
         mem_mb=12000,
         runtime=1440,
         gpu=GPUS,
+        nodes=1,
     params:
         settings=plan.predictor_settings,
     script:

@@ -1,13 +1,22 @@
 import os
+import shlex
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from tests.running import snakemake
+from directqe.machine import FIXED_THREADS
+from tests.running import STORED_RUN, snakemake
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_environment(tmp_path_factory):
+    """Commands note their outputs in the state folder, and tests of exactness need threads that stay."""
+    os.environ[FIXED_THREADS] = "1"
+    os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
 
 
 @pytest.fixture(scope="session")
@@ -72,3 +81,22 @@ def write(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, caplog):
+    """Runs directqe in tmp_path, in-process to spare starting torch. MODEL is a stored toy model for en-de."""
+    from typer.testing import CliRunner
+
+    from directqe.cli.main import app
+
+    monkeypatch.chdir(tmp_path)
+    caplog.set_level("INFO", "directqe")
+
+    def command(line, model=STORED_RUN / "results/en-de/model", **options):
+        arguments = [str(model) if word == "MODEL" else word for word in shlex.split(line)]
+        done = CliRunner().invoke(app, arguments, catch_exceptions=False, **options)
+        assert done.exit_code == 0, done.output
+        return done
+
+    return command

@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 DIRECTQE = Path(sys.executable).with_name("directqe")
+STORED_RUN = Path(__file__).with_name("stored") / "1/run"  # of version 0.1, on the toy pair
 
 
 def directqe(*arguments, check=True, **options):

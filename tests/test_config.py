@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from directqe import DirectQEError
-from directqe.config import WORKFLOW_DIR, load_config
+from directqe.config import WORKFLOW_DIR, load_config, read_yaml
 
 PRESETS = sorted(path.stem for path in (WORKFLOW_DIR / "configs").glob("*.yaml"))
 
@@ -27,7 +27,11 @@ def test_numbers_and_nulls_that_arrive_as_text_are_read():
         ({"generator": {"backbone": "big"}}, "found 'big'"),
         ({"pairs": [{"name": "en-de; rm x"}]}, "pairs.0.name"),
         ({"pairs": [{"name": "mine"}]}, "languages"),
-        ({"pairs": [{"name": "en-de", "parallel": [{"src": "a"}]}]}, "either src and tgt, or tsv"),
+        ({"pairs": [{"name": "pt-br-en"}]}, "pt into br or as pt-BR into en"),
+        ({"pairs": [{"name": "x", "languages": ["en", "cn"]}]}, "a BCP 47 language code.*'cn'"),
+        ({"pairs": [{"name": "en-de", "qe": {"columns": {"source": 2}}}]}, "columns: .*found source=2"),
+        ({"pairs": [{"name": "en-de", "qe": {"score": {"best": "high", "worst": 0}}}]}, "leave worst out"),
+        ({"pairs": [{"name": "en-de", "parallel": [{"src": "a"}]}]}, "either src and tgt, or table"),
         ({"extends": "wmt21"}, "extends: expected one of .*offline"),
     ],
 )
@@ -45,3 +49,27 @@ def test_the_conda_environment_has_the_same_pins_as_pip():
     assert set(environment["dependencies"][-1]["pip"]) < set(
         (WORKFLOW_DIR / "envs/requirements.txt").read_text().split()
     )
+
+
+@pytest.mark.parametrize(
+    ("pair", "languages"),
+    [
+        ({"name": "en_US-zh_CN"}, ("en", "zh")),
+        ({"name": "x", "languages": ["eng", "zho_Hans"]}, ("en", "zh")),
+        (yaml.safe_load("{name: x, languages: [no, pt-BR]}"), ("no", "pt")),
+    ],
+)
+def test_languages_come_from_any_usual_code(pair, languages):
+    assert load_config({"pairs": [pair]}).pairs[0].languages == languages
+
+
+def test_a_key_that_is_given_twice_is_refused(write):
+    with pytest.raises(DirectQEError, match="line 4: expected each key once, found train again, as on line 3"):
+        read_yaml(write("c.yaml", "pairs:\n  - qe:\n      train: a\n      train: b\n"))
+    assert read_yaml(write("c.yaml", "a: &a {x: 1}\nb: {<<: *a, x: 2}\n"))["b"] == {"x": 2}
+
+
+def test_a_message_about_the_config_holds_no_password():
+    with pytest.raises(DirectQEError, match="https://example") as error:
+        load_config({"pairs": [{"name": "en-de", "parallel": "https://me:hunter2@example.org/a?key=hunter2"}]})
+    assert "hunter2" not in str(error.value)

@@ -10,7 +10,8 @@ from directqe import DirectQEError
 from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile, write_examples
 from directqe.models.backbone import write_weights
-from directqe.storage import atomic, text_file, write_json
+from directqe.outputs import together
+from directqe.storage import atomic, write_json
 from directqe.training.checkpoint import Checkpoint
 
 EXAMPLES = [Example(id=i, src=[str(random.Random(i).random())], mt=["a"], tags=[i % 2 == 0]) for i in range(2500)]
@@ -72,6 +73,6 @@ def test_a_shard_of_a_newer_format_is_refused(tmp_path, monkeypatch):
 def test_a_pipe_is_written_to_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
     reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
-    with text_file(pipe) as file:
-        file.write("text")
+    with together() as outputs:
+        outputs.text(pipe).write("text")
     assert os.read(reader, 9) == b"text" and pipe.is_fifo()

@@ -110,7 +110,8 @@ class Stages:
         return self.folder / "backbone"
 
     def _train(self, stage, out, base, changes, **inputs):
-        job = Job(out, runtime=Runtime(gpus=changes.pop("processes", 1), checkpoint_minutes=changes.pop("minutes", 60)))
+        runtime = Runtime(gpus=changes.pop("processes", 1), checkpoint_minutes=changes.pop("minutes", 60))
+        job = Job(out, runtime=runtime, version=changes.pop("version", 1))
         backbone, own = self.config.backbones["toy"], base.model_copy(update=changes)
         stage(backbone_folder=self.backbone, backbone=backbone, settings=own, seed=1, job=job, **inputs)
         return out

@@ -2,4 +2,5 @@ from directqe.data.prepare import prepare
 from directqe.workflow.job import run_job
 from directqe.workflow.plan import Plan
 
-run_job(prepare, snakemake, downloads=Plan(snakemake.config).downloads)
+plan = Plan(snakemake.config)
+run_job(prepare, snakemake, pair=plan.pairs[snakemake.wildcards.pair], downloads=plan.downloads)

@@ -3,6 +3,7 @@
 import json
 import logging
 import sys
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -14,7 +15,7 @@ from directqe.errors import DirectQEError
 from directqe.text.display import inert
 
 if TYPE_CHECKING:
-    from directqe.data.pairs import Segments
+    from directqe.cli.scorer import Scorer
 
 app = typer.Typer(
     help="Machine-translation quality estimation by the DirectQE method. A score of 0 is good, and 1 is bad.",
@@ -28,7 +29,17 @@ Format = StrEnum("Format", ["jsonl", "tsv", "parquet", "wmt", "wmt21", "view"])
 ModelName = Annotated[str, Argument(metavar="MODEL", help="A model's folder, or its Hugging Face repository.")]
 Sources = Annotated[Path | None, Option(help="Sources, one a line.")]
 Translations = Annotated[Path | None, Option(help="Their translations.")]
-Tsv = Annotated[Path | None, Option(help="Source, tab, translation. With no input named, stdin.")]
+Table = Annotated[
+    Path | None,
+    Option(
+        "--table",
+        "--tsv",
+        help="One file with both sides: TSV, CSV, JSONL, Parquet, xlsx, TMX, XLIFF or PO. With no input named, stdin.",
+    ),
+]
+Columns = Annotated[str | None, Option(help="Which are which, by name or by number from 1: src=3,mt=4.")]
+Pair = Annotated[str | None, Option(help="The two languages, such as en-de, if not those of the file or the model.")]
+Force = Annotated[bool, Option("--force", help="Replace outputs that this command did not write. Never an input.")]
 Tokenized = Annotated[bool, Option("--tokenized", help="The text is already cut into words by spaces.")]
 Encoding = Annotated[str, Option(help="Of the input files.")]
 
@@ -36,8 +47,8 @@ Encoding = Annotated[str, Option(help="Of the input files.")]
 @app.command()
 def init(
     pair: Annotated[str, Option(help="Source and target language codes.")] = "en-de",
-    parallel: Annotated[str, Option(help="A TSV of parallel text.")] = "parallel.tsv",
-    qe: Annotated[str | None, Option(help="A table or WMT prefix of post-edits or labels.")] = None,
+    parallel: Annotated[str, Option(help="Parallel text: a TSV, a TMX or another table.")] = "parallel.tsv",
+    qe: Annotated[str | None, Option(help="Post-edits or labels: a table, XLIFF or a WMT prefix.")] = None,
     out: Path = Path("directqe.yaml"),
 ) -> None:
     """Write a commented config for your own data."""
@@ -50,7 +61,7 @@ def init(
 def run(context: typer.Context) -> None:
     """Run the workflow here. All arguments go to Snakemake.
 
-    The config is --configfile, or else directqe.yaml if there is one, or else the sample that ships with directqe.
+    The config is --configfile, or else directqe.yaml or directqe.yml, or else the sample. It says which.
     """
     from directqe.cli import project
 
@@ -62,84 +73,119 @@ def predict(
     model: ModelName,
     src: Sources = None,
     mt: Translations = None,
-    tsv: Tsv = None,
-    table: Annotated[Path | None, Option(help="A .tsv, .csv, .jsonl or .parquet with columns src and mt.")] = None,
+    table: Table = None,
+    columns: Columns = None,
+    pair: Pair = None,
     format: Annotated[Format | None, Option(help="By default, what --out ends in, or else jsonl.")] = None,
     out: Annotated[Path | None, Option(help="A file, a prefix for wmt, or a folder for wmt21. Else stdout.")] = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
+    force: Force = False,
 ) -> None:
-    """Score translations and tag their words: one result for each input line, in order."""
-    from directqe.cli import scoring
-    from directqe.data.tables import table_format
+    """Score translations and tag their words: one result for each row of the input, in order."""
+    from directqe.cli.inputs import input_files
+    from directqe.cli.predict import predict
+    from directqe.formats.opening import ending, format_of
 
-    segments = _segments(src, mt, tsv, table, encoding, tokenized)
-    scoring.predict(model, segments, format or (out and table_format(out)) or "jsonl", out)
+    files, by_name = input_files(table, src=src, mt=mt), out and format_of(out) and ending(out)
+    predict(_scorer(model, columns, pair, encoding, tokenized), files, format or by_name or "jsonl", out, force)
 
 
 @app.command("filter")
 def filter_pairs(
     model: ModelName,
-    keep: Annotated[Path, Option(help="The good pairs: a TSV or, with --src and --mt, a prefix for two files.")],
+    keep: Annotated[Path, Option(help="The good pairs, in the input's format. With --src and --mt, a prefix.")],
     rest: Annotated[Path, Option(help="All other pairs, in the same form.")],
     src: Sources = None,
     mt: Translations = None,
-    tsv: Tsv = None,
+    table: Table = None,
+    columns: Columns = None,
+    pair: Pair = None,
     threshold: Annotated[float | None, Option(min=0, max=1, help="Keep pairs that score at most this.")] = None,
     share: Annotated[float | None, Option(min=0, max=1, help="Keep this share of the pairs, the best.")] = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
+    force: Force = False,
 ) -> None:
     """Split a parallel corpus into its good part and the rest."""
-    from directqe.cli import scoring
+    from directqe.cli.filter import filter_pairs
+    from directqe.cli.inputs import input_files
 
-    scoring.filter_pairs(model, _segments(src, mt, tsv, None, encoding, tokenized), keep, rest, threshold, share)
+    files, scorer = input_files(table, src=src, mt=mt), _scorer(model, columns, pair, encoding, tokenized)
+    filter_pairs(scorer, files, keep, rest, threshold=threshold, share=share, force=force)
 
 
 @app.command()
 def compare(
     model: ModelName,
-    systems: Annotated[list[Path], Argument(help="Each system's translations, one a line.")],
-    src: Annotated[Path, Option(help="The sources that they all translate.")],
+    systems: Annotated[
+        list[str], Argument(help="Files of translations of --src; columns of --table; or else files with both sides.")
+    ],
+    src: Annotated[Path | None, Option(help="The sources that they all translate.")] = None,
+    table: Annotated[Path | None, Option(help="A table of the sources, with a column for each system.")] = None,
+    columns: Columns = None,
+    pair: Pair = None,
     best: Annotated[Path | None, Option(help="Write the best translation of each line here.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON, with a p-value for every two systems.")] = False,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
+    force: Force = False,
 ) -> None:
     """Rank MT systems, with paired bootstrap significance."""
-    from directqe.cli import scoring
-    from directqe.data.pairs import Segments
+    from directqe.cli.compare import compare, show
 
-    scoring.compare(model, Segments([src, *systems], encoding=encoding, tokenized=tokenized), best, as_json)
+    scorer = _scorer(model, columns, pair, encoding, tokenized)
+    show(compare(scorer, systems, src, table, best=best, force=force), as_json)
 
 
 @app.command()
 def label(
-    mt: Annotated[Path, Option(help="Machine translations, one a line.")],
-    pe: Annotated[Path, Option(help="Their post-edits.")],
-    out: Annotated[Path, Option(metavar="PREFIX", help="Writes PREFIX.tags and PREFIX.hter.")],
-    language: Annotated[str | None, Option(help="Cut raw text in this language; also writes PREFIX.words.")] = None,
+    out: Annotated[Path, Option(metavar="PREFIX", help="Writes PREFIX.tags, .hter and, for raw text, .words.")],
+    mt: Annotated[Path | None, Option(help="Machine translations, one a line.")] = None,
+    pe: Annotated[Path | None, Option(help="Their post-edits.")] = None,
+    table: Annotated[Path | None, Option(help="A table or an XLIFF file that has both.")] = None,
+    columns: Columns = None,
+    language: Annotated[str | None, Option(help="Of raw text, such as zh-CN, if the file does not say.")] = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
+    force: Force = False,
 ) -> None:
     """Compute WMT's tags and HTER from post-edits."""
-    from directqe.data.label import label_files
+    from directqe.cli.inputs import input_files, open_input, reading_of
+    from directqe.data.label import label_document
+    from directqe.data.wmt import label_paths
+    from directqe.formats.record import LABELLING
+    from directqe.outputs import command_outputs
+    from directqe.text.languages import require_tag
 
-    if tokenized == bool(language):
+    if tokenized and language:
         raise DirectQEError("give either --tokenized or, for raw text, --language (such as zh)")
-    label_files(mt, pe, out, language, encoding)
+    files, reading = input_files(table, mt=mt, pe=pe), reading_of(LABELLING, columns, None, encoding)
+    reading = replace(reading, languages=(None, language and require_tag(language, "--language")))
+    with command_outputs("label", label_paths(out), list(files.values()), force) as outputs:
+        label_document(open_input(files, reading), out, outputs, tokenized)
 
 
 @app.command()
 def evaluate(
-    gold: Annotated[Path, Option(metavar="PREFIX", help="Gold .hter, .tags and .source_tags files.")],
-    pred: Annotated[Path, Option(metavar="PREFIX", help="Predictions, in files with the same endings.")],
+    gold: Annotated[
+        list[str],
+        Option(metavar="PATH", help="A table, a WMT prefix, or a file of labels, such as mt=FILE. May be repeated."),
+    ],
+    pred: Annotated[list[str], Option(metavar="PATH", help="The same, a WMT submission, or what `predict` wrote.")],
+    columns: Annotated[str | None, Option(help="Of the gold table, by name or number: score=z_mean.")] = None,
+    pair: Annotated[str | None, Option(help="Cuts raw text, and chooses among the pairs of a file.")] = None,
+    tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
 ) -> None:
     """Score any system's predictions with WMT's metrics."""
-    from directqe.evaluation.files import evaluate_files
+    from directqe.cli.inputs import reading_of
+    from directqe.evaluation.files import evaluate_documents, open_labels
+    from directqe.formats.record import EVALUATION
 
-    print(json.dumps(evaluate_files(gold, pred, encoding), indent=2))
+    gold_labels = open_labels(gold, reading_of(EVALUATION, columns, pair, encoding))
+    predictions = open_labels(pred, reading_of(EVALUATION, None, pair, encoding))
+    print(json.dumps(evaluate_documents(gold_labels, predictions, tokenized), indent=2))
 
 
 @app.command()
@@ -154,24 +200,19 @@ def inspect(
     show(path, examples, seed)
 
 
-def _segments(
-    src: Path | None, mt: Path | None, tsv: Path | None, table: Path | None, encoding: str, tokenized: bool
-) -> "Segments":
-    from directqe.data.pairs import Segments
+def _scorer(model: str, columns: str | None, pair: str | None, encoding: str, tokenized: bool) -> "Scorer":
+    from directqe.cli.inputs import reading_of
+    from directqe.cli.scorer import Scorer
+    from directqe.formats.record import SCORING
 
-    if bool(src) != bool(mt) or sum(map(bool, (src, tsv, table))) > 1:
-        raise DirectQEError("name the input in one way: --src with --mt, or one file that has both")
-    paths = [path for path in (src, mt, tsv, table) if path]
-    if not paths and sys.stdin.isatty():
-        raise DirectQEError("name the input, such as with --src and --mt, or pipe it in")
-    return Segments(paths or [Path("-")], bool(table), encoding, tokenized)
+    return Scorer(model, reading_of(SCORING, columns, pair, encoding), tokenized)
 
 
 def main() -> None:
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    progress = logging.getLogger("directqe.progress")
-    progress.setLevel(logging.INFO)
-    progress.addHandler(logging.StreamHandler())
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    log = logging.getLogger("directqe")
+    log.setLevel(logging.INFO)
+    log.addHandler(logging.StreamHandler())
     try:
         app()
     except (DirectQEError, OSError) as error:

@@ -1,7 +1,9 @@
 """`directqe init` and `directqe run`: the workflow from an installed package, in any folder."""
 
+import argparse
 import json
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib.resources import files
@@ -12,7 +14,7 @@ from typing import NoReturn
 import yaml
 
 from directqe.config import WORKFLOW_DIR, load_config
-from directqe.errors import DirectQEError
+from directqe.errors import DirectQEError, unexpected
 from directqe.storage import text_file
 
 CONFIG_NAME = "directqe.yaml"
@@ -30,11 +32,24 @@ def init(pair: str, parallel: str, qe: str | None, out: Path) -> None:
     print(f"Wrote {out}. Check it, then: directqe run" + ("" if out == Path(CONFIG_NAME) else f" --configfile {out}"))
 
 
-def snakemake_command(arguments: Sequence[str]) -> list[str]:
+def run(arguments: Sequence[str]) -> NoReturn:
     own = ["--snakefile", str(WORKFLOW_DIR / "Snakefile")]
-    if Path(CONFIG_NAME).exists() and not any(argument.startswith("--configfile") for argument in arguments):
-        own = ["--configfile", CONFIG_NAME, *own]
-    return [sys.executable, "-m", "snakemake", *own, *map(_shipped_if_absent, arguments)]
+    if not any(argument.startswith("--configfile") for argument in arguments) and (found := _find_config(arguments)):
+        own = ["--configfile", str(found), *own]
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *own, *map(_shipped_if_absent, arguments)])
+
+
+def _find_config(arguments: Sequence[str]) -> Path | None:
+    """In this folder or, if there is none, in the one that Snakemake is told to work in."""
+    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--directory", "-d", type=Path, default=Path())
+    for folder in (Path(), parser.parse_known_args(arguments)[0].directory):
+        found = sorted(path for path in folder.glob("*") if re.fullmatch(r"directqe\.ya?ml", path.name, re.IGNORECASE))
+        if len(found) > 1:
+            raise unexpected("config", "one file, or --configfile to choose", " and ".join(map(str, found)))
+        if found:
+            return found[0]
+    return None
 
 
 def _shipped_if_absent(argument: str) -> str:
@@ -42,7 +57,3 @@ def _shipped_if_absent(argument: str) -> str:
     option, equals, path = argument.rpartition("=")
     is_shipped = path.startswith(("configs/", "profiles/")) and (WORKFLOW_DIR / path).exists()
     return f"{option}{equals}{WORKFLOW_DIR / path}" if is_shipped and not Path(path).exists() else argument
-
-
-def run(arguments: Sequence[str]) -> NoReturn:
-    os.execv(sys.executable, snakemake_command(arguments))

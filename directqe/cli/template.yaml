@@ -3,14 +3,16 @@ results_dir: results
 pairs:
   - name: $pair # source and target language codes
     parallel: # good translations; plain or compressed; list as many as you have
-      - tsv: $parallel # source, tab, translation
+      - table: $parallel # source, tab, translation; or TMX, XLIFF, PO, CSV, xlsx, JSONL or Parquet
+        # columns: {src: 3, tgt: 4} # by name or number, if not the usual ones
       # - {src: corpus.source, tgt: corpus.target}
     qe: # labelled translations; every split is optional
-      train: $train # a table with the columns src, mt, and pe, score or tags; or a WMT prefix
+      train: $train # a table with the columns src, mt, and pe, score or tags; XLIFF; or a WMT prefix
       dev: null # with none, a tenth of train is held out
       test: null
       tokenized: false # true if spaces already part the words and the punctuation
-      # encoding: utf-16 # also allowed beside `tsv` above
+      # encoding: utf-16 # also allowed beside `table` above
+      # columns: {mt: engine_output, pe: final} # by name or number, if not the usual ones
       # score: {column: mean, best: 100, worst: 0} # for scores that are not HTER
 
 # Any other key of directqe's config.yaml may go here. These three cost the most time and buy the most quality:

@@ -1,4 +1,4 @@
-"""The one record type: a parallel pair, a pseudo example and a row of real QE data are all an `Example`."""
+"""The one example type: a parallel pair, a pseudo example and a row of real QE data are all an `Example`."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Example:
     id: int = 0
     src: list[str]
     mt: list[str]
-    ref: list[str] | None = None  # a good translation: the post-edit, or the target of a parallel pair
+    ref: list[str] | None = None  # a good translation: the post-edit of `mt`, or the target of a parallel pair
     score: float | None = None
     tags: list[bool] | None = None
     gap_tags: list[bool] | None = None
@@ -30,6 +30,10 @@ class Example:
 
     def label(self, level: Level) -> Any:
         return getattr(self, LABEL_FIELDS[level])
+
+
+def has_label(example: Example) -> bool:
+    return any(example.label(level) is not None for level in LEVELS)
 
 
 def tag_count(example: Example, level: Level) -> int:

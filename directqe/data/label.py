@@ -1,32 +1,45 @@
-"""Label files of translations from their post-edits."""
+"""Label translations from their post-edits."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from directqe.data.example import Example
-from directqe.data.lines import read_together
-from directqe.data.qe import label_from_reference, words_of
+from directqe.data.labelled import label_from_post_edit
 from directqe.data.wmt import write_labels
-from directqe.errors import unexpected
-from directqe.streams import chunks, cpu_count, map_in_processes
+from directqe.errors import DirectQEError, unexpected
+from directqe.formats.record import Document, Record
+from directqe.machine import cpu_count
+from directqe.outputs import Outputs
+from directqe.streams import chunks, map_in_processes
+from directqe.text.languages import first_known
+from directqe.text.words import canonical, checked_cut
 
 
-def label_files(mt: Path, pe: Path, out: Path, language: str | None = None, encoding: str = "utf-8") -> None:
-    """With no `language`, the text is tokenised. With one, it is cut, and the MT's words go to PREFIX.words."""
-    # All is read first, so that a fault on the last line shows at once, and not after minutes of TER.
-    pairs = [
-        [" ".join(words_of(line, language or "", tokenized=not language)) for line in lines]
-        for lines in read_together([mt, pe], encoding)
-    ]
-    if not pairs:
-        raise unexpected(mt, "at least one sentence", "none")
-    write_labels(out, _labelled(pairs), with_words=bool(language))
+def label_document(document: Document, out: Path, outputs: Outputs, tokenized: bool) -> None:
+    """One line for each record. Raw text is cut, and the MT's words go to PREFIX.words."""
+    write_labels(out, _labelled(document, tokenized), outputs, with_words=not tokenized)
 
 
-def _labelled(pairs: list[list[str]]) -> Iterator[Example]:
-    for chunk in map_in_processes(_label, chunks(pairs, 100), cpu_count()):
+def _labelled(document: Document, tokenized: bool) -> Iterator[Example]:
+    asked, rows, unedited = document.reading.languages, 0, 0
+    records = (replace(row, original=None, languages=first_known(asked, row.languages)) for row in document)
+    for chunk in map_in_processes(partial(_label, tokenized), chunks(records, 100), cpu_count()):
+        rows, unedited = rows + len(chunk), unedited + sum(example.score is None for example in chunk)
         yield from chunk
+    if unedited == rows:
+        raise unexpected(document.path, "at least one sentence with a post-edit", "none")
+    if unedited:
+        document.say(f"{unedited:,} of {rows:,} rows have no post-edit, and get blank lines for labels")
 
 
-def _label(pairs: list[list[str]]) -> list[Example]:
-    return [label_from_reference(Example(src=[], mt=mt.split(), ref=pe.split())) for mt, pe in pairs]
+def _label(tokenized: bool, records: list[Record]) -> list[Example]:
+    examples = []
+    for record in records:
+        if not (language := record.languages[1]) and not tokenized:
+            raise DirectQEError("give either --tokenized or, for raw text, --language (such as zh)")
+        mt, pe = (checked_cut(record.text(role), language, tokenized, record.where(role)) for role in ("mt", "pe"))
+        example = Example(src=[], mt=list(map(canonical, mt)), ref=list(map(canonical, pe)))
+        examples.append(replace(label_from_post_edit(example) if pe or not mt else example, mt=mt))
+    return examples

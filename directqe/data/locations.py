@@ -1,13 +1,13 @@
-"""Where the data that a config names lies on disk."""
+"""Where the data that a config names lies on disk, and the documents that it makes."""
 
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from directqe.config import WORKFLOW_DIR, Location, Pair
-from directqe.data.tables import table_format
-from directqe.data.wmt import prefix_files
-from directqe.errors import unexpected
-from directqe.storage import fingerprint
+from directqe.config import WORKFLOW_DIR, Corpus, Location, NamedFiles, Pair
+from directqe.formats.aligned import AlignedFiles
+from directqe.formats.opening import is_prefix, open_labelled, open_table
+from directqe.formats.record import PARALLEL, TRAINING, Document, Reading
+from directqe.storage import files_in, fingerprint
 
 
 def download_name(location: Location) -> str | None:
@@ -21,10 +21,10 @@ def local_path(location: Location, downloads: Path) -> Path:
     """Where the location's file or WMT prefix is, once fetched."""
     if name := download_name(location):
         return downloads / name / (location.member or file_name(location))
-    return WORKFLOW_DIR / location.url if is_shipped(location) else Path(location.url).expanduser()
+    return WORKFLOW_DIR / location.url if _is_shipped(location) else Path(location.url).expanduser()
 
 
-def is_shipped(location: Location) -> bool:
+def _is_shipped(location: Location) -> bool:
     """Whether this names the sample that comes with directqe, which is found from any folder."""
 
     def exists_in(folder: Path) -> bool:
@@ -40,16 +40,27 @@ def file_name(location: Location) -> str:
 
 
 def data_files(pair: Pair, location: Location, downloads: Path) -> list[Path]:
+    """The files that a location stands for: itself, those of a WMT prefix, or those in a folder."""
     path = local_path(location, downloads)
-    return qe_files(path) if location in pair.qe.splits.values() else [path]
+    if location in pair.qe.splits.values() and is_prefix(path):
+        return list(open_labelled(path, Reading()).paths)
+    return files_in(path) if path.is_dir() else [path]
 
 
-def qe_files(path: Path) -> list[Path]:
-    """The files that a table's path or a WMT prefix stands for."""
-    if table_format(path):
-        return [path]
-    files = prefix_files(path)
-    if not {"src", "mt"} <= files.keys():
-        expected = f"a table (.tsv, .csv, .jsonl, .parquet) or the files {path.name}.src and {path.name}.mt"
-        raise unexpected(path, expected, ", ".join(file.name for file in files.values()) or "neither")
-    return list(files.values())
+def open_split(pair: Pair, split: str, downloads: Path) -> Document:
+    given, encoding = pair.qe.splits[split], pair.qe.encoding
+    if isinstance(given, NamedFiles):
+        files = {role: local_path(location, downloads) for role, location in given.by_role.items()}
+        return AlignedFiles(files, Reading(TRAINING, {}, encoding, pair.locales))
+    path, score = local_path(given, downloads), pair.qe.score.column
+    columns = {} if is_prefix(path) else ({"score": score} if score else {}) | pair.qe.columns
+    return open_labelled(path, Reading(TRAINING, columns | given.columns, encoding, pair.locales))
+
+
+def open_corpus(pair: Pair, corpus: Corpus, downloads: Path) -> Document:
+    if corpus.table:
+        reading = Reading(PARALLEL, corpus.columns | corpus.table.columns, corpus.encoding, pair.locales)
+        return open_table(local_path(corpus.table, downloads), reading)
+    given = {"src": corpus.src, "ref": corpus.tgt, "mt": corpus.mt}
+    files = {role: local_path(location, downloads) for role, location in given.items() if location}
+    return AlignedFiles(files, Reading(PARALLEL, corpus.columns, corpus.encoding, pair.locales))

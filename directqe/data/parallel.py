@@ -11,14 +11,15 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
-from directqe.config import Corpus, Prepare
+from directqe.config import Prepare
 from directqe.data.example import Example
-from directqe.data.lines import read_together
-from directqe.data.pairs import read_tsv
 from directqe.data.parquet import ExampleFile, to_table, write_tables
 from directqe.errors import DirectQEError
+from directqe.formats.opening import of_pair
+from directqe.formats.record import Document, Record
 from directqe.streams import chunks, map_in_processes
-from directqe.text.words import cut, length, sentence_key
+from directqe.text.scripts import check_sides
+from directqe.text.words import MAX_CHARACTERS, canonical_words, length, sentence_key
 
 _REASONS = ("empty", "too_long", "length_mismatch", "overlap", "duplicate", "over_cap")
 _LENGTH_SLACK = 3  # words added to both sides of the ratio, so that "OK ." may translate a short phrase
@@ -26,7 +27,7 @@ _LENGTH_SLACK = 3  # words added to both sides of the ratio, so that "OK ." may 
 
 @dataclass
 class Chunk:
-    pairs: list[tuple[str, ...]]  # source, target, and any MT of the user's
+    pairs: list[tuple[str, str, str]]  # source, target, and any MT of the user's
     tokenized: bool
 
 
@@ -37,17 +38,26 @@ class _Cleaned:
     dropped: Counter[str]
 
 
-def read_corpus(corpus: Corpus, paths: Sequence[Path]) -> Iterator[Chunk]:
-    lines = read_tsv(paths[0], corpus.encoding) if corpus.tsv else read_together(paths, corpus.encoding)
-    return (
-        Chunk(chunk, corpus.tokenized) for chunk in chunks((tuple(each.text for each in row) for row in lines), 5000)
-    )
+def read_corpus(document: Document, tokenized: bool) -> Iterator[Chunk]:
+    languages = document.reading.languages
+    for number, pairs in enumerate(chunks(map(_texts, of_pair(document, document, languages)), 5000)):
+        if number == 0:
+            check_sides([(source, target) for source, target, _ in pairs], languages, document.path)
+        yield Chunk(pairs, tokenized)
+
+
+def _texts(record: Record) -> tuple[str, str, str]:
+    """The good translation is the post-edit or the reference. In a file with neither, it is the only translation."""
+    source, mt = record.text("src"), record.text("mt")
+    if "pe" not in record.cells and "ref" not in record.cells:
+        return source, mt, ""
+    return source, record.text("pe" if record.has("pe") else "ref"), "" if record.mt_is_target else mt
 
 
 def prepare_parallel(
     corpora: Iterable[Chunk],
     *,
-    post_edits: Sequence[Example],
+    own_pairs: Sequence[Example],
     reserved: Iterable[str],
     languages: tuple[str, str],
     settings: Prepare,
@@ -57,9 +67,10 @@ def prepare_parallel(
 ) -> dict[str, int]:
     """Write parallel.parquet and held_out.parquet in `out`, and count what became of every pair.
 
+    `own_pairs` are the post-edits and references of the training split.
     `reserved` has the keys of the sources of dev and test. Only hashes, never text, are held for all pairs.
     """
-    own = Chunk([(" ".join(each.src), " ".join(each.ref or [])) for each in post_edits], tokenized=True)
+    own = Chunk([(" ".join(pair.src), " ".join(pair.ref or []), "") for pair in own_pairs], tokenized=True)
     cleaned = map_in_processes(partial(_clean, languages, settings), chain([own], corpora), threads)
     dropped = Counter(dict.fromkeys(_REASONS, 0))
     hashes: list[np.ndarray] = []
@@ -81,12 +92,16 @@ def prepare_parallel(
 
 def _clean(languages: tuple[str, str], settings: Prepare, chunk: Chunk) -> _Cleaned:
     kept, dropped = [], Counter[str]()
-    for source, target, *own in chunk.pairs:
-        src, tgt = cut(source, languages[0], chunk.tokenized), cut(target, languages[1], chunk.tokenized)
+    for source, target, own_mt in chunk.pairs:
+        if len(source) + len(target) + len(own_mt) > MAX_CHARACTERS:
+            dropped["too_long"] += 1
+            continue
+        src = canonical_words(source, languages[0], chunk.tokenized)
+        tgt = canonical_words(target, languages[1], chunk.tokenized)
         if reason := _fault(src, tgt, settings):
             dropped[reason] += 1
         else:
-            mt = cut(own[0], languages[1], chunk.tokenized) if own else []
+            mt = canonical_words(own_mt, languages[1], chunk.tokenized) if own_mt else []
             kept.append(Example(src=src, mt=mt if length(mt) <= settings.max_words else [], ref=tgt))
     hashes = [(_hash(sentence_key(each.src)), _hash(repr((each.src, each.ref)) + " ".join(each.mt))) for each in kept]
     return _Cleaned(to_table(kept), np.array(hashes, dtype=np.uint64).reshape(-1, 2), dropped)

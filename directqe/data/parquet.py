@@ -9,7 +9,7 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from directqe.data.example import Example
+from directqe.data.example import LABEL_FIELDS, Example, Level
 from directqe.data.tags import bad_flags, tag_names
 from directqe.storage import atomic, check_stamp, damaged, stamp
 
@@ -90,6 +90,12 @@ class ExampleFile:
 
     def __iter__(self) -> Iterator[Example]:
         return (example for table in self.tables() for example in from_table(table))
+
+    def labelled_levels(self) -> list[Level]:
+        """Those that any example has."""
+        with _intact(self.path):
+            labels = self._file.read(list(LABEL_FIELDS.values()))
+        return [level for level, name in LABEL_FIELDS.items() if labels[name].null_count < len(self)]
 
     def block_rows(self) -> list[int]:
         return [min(BLOCK_ROWS, len(self) - first) for first in range(0, len(self), BLOCK_ROWS)]

@@ -1,6 +1,7 @@
 """The prepare stage: check all of a pair's data, keep dev and test out of training, and store it as words."""
 
 import logging
+import os
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -8,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from directqe.config import Pair, Prepare
-from directqe.data.example import LEVELS, Example
-from directqe.data.locations import data_files, local_path
+from directqe.data.example import Example, has_label
+from directqe.data.locations import data_files, open_corpus, open_split
 from directqe.data.parallel import prepare_parallel, read_corpus
 from directqe.data.parquet import ExampleFile, write_examples
-from directqe.data.qe import read_qe
+from directqe.data.qe import Split, read_qe
 from directqe.errors import DirectQEError, unexpected
 from directqe.storage import atomic, sha256, write_manifest
 from directqe.text.words import sentence_key
@@ -20,6 +21,11 @@ from directqe.text.words import sentence_key
 log = logging.getLogger(__name__)
 
 Splits = dict[str, list[Example]]
+
+_WHAT_GIVES_LABELS = (
+    "A reference (`ref`, or `target` beside `mt`) gives none; if it is a post-edit, say so: `columns: {pe: ref}`. "
+    "In XLIFF, a post-edit is a finished target beside its MT."
+)
 
 
 def prepare(
@@ -32,17 +38,21 @@ def prepare(
     out: Path,
     threads: int = 1,
 ) -> None:
-    splits = _read_splits(pair, downloads)
+    given = _read_splits(pair, downloads)
+    splits = {name: split.examples for name, split in given.items()}
+    if "train" in splits:  # dev and test keep all their rows, so that predictions line up with the user's files
+        splits["train"] = list(filter(has_label, splits["train"]))
     dev = _choose_dev(splits, settings.dev_share, seed)
     reserved = {sentence_key(example.src) for split in ("dev", "test") for example in splits.get(split, [])}
     overlap = _drop_overlap(splits, reserved)
-    corpora = (read_corpus(each, [local_path(file, downloads) for file in each.locations]) for each in pair.parallel)
+    corpora = (read_corpus(open_corpus(pair, corpus, downloads), corpus.tokenized) for corpus in pair.parallel)
     with atomic(out) as draft:
         for split, examples in splits.items():
             write_examples(draft / f"{split}.parquet", examples)
+        post_edits = [example for example in splits.get("train", []) if example.ref]
         parallel = prepare_parallel(
             chain.from_iterable(corpora),
-            post_edits=[example for example in splits.get("train", []) if example.ref],
+            own_pairs=post_edits + (given["train"].references if "train" in given else []),
             reserved=reserved,
             languages=pair.languages,
             settings=settings,
@@ -51,12 +61,14 @@ def prepare(
             out=draft,
         )
         qe = {split: len(examples) for split, examples in splits.items()} | {"train_overlap": overlap}
-        log.info("QE sentences: %s\nparallel pairs: %s", qe, parallel)
+        labels = {name: counts for name, split in given.items() if (counts := split.counts())}
+        log.info("QE sentences: %s\nmissing or clipped labels: %s\nparallel pairs: %s", qe, labels or "none", parallel)
         if needs_parallel and not parallel["kept"]:
             advice = "Add some under `parallel`, or set pseudo.rounds: 0 to train on QE data alone."
             raise unexpected(f"pair {pair.name}", "usable parallel text or post-edits", f"none. {advice}")
-        summary = {"dev": dev, "qe": qe, "parallel": parallel, "files": _hashes(pair, downloads)}
-        about = pair.model_dump(include={"name", "languages"}) | {"score": pair.qe.score.model_dump()}
+        scale = next(reversed(given.values())).scale if given else pair.qe.score
+        about = pair.model_dump(include={"name", "languages"}) | {"score": scale.described()}
+        summary = {"dev": dev, "qe": qe, "labels": labels, "parallel": parallel, "files": _hashes(pair, downloads)}
         write_manifest(draft, "prepared dataset", about | summary)
 
 
@@ -66,13 +78,16 @@ def read_split(prepared: Path, split: str) -> list[Example]:
     return list(ExampleFile(path)) if path.exists() else []
 
 
-def _read_splits(pair: Pair, downloads: Path) -> Splits:
-    splits = {}
-    for split, location in pair.qe.splits.items():
-        path = local_path(location, downloads)
-        splits[split] = read_qe(path, pair.languages, pair.qe)
-        if split != "test" and all(splits[split][0].label(level) is None for level in LEVELS):
-            raise unexpected(path, f"scores, tags or post-edits in the {split} split", "only sources and MT")
+def _read_splits(pair: Pair, downloads: Path) -> dict[str, Split]:
+    """A scale with no stated range takes that of the first split with scores."""
+    splits, scale = {}, pair.qe.score
+    for name in pair.qe.splits:
+        document = open_split(pair, name, downloads)
+        splits[name] = read_qe(document, scale, pair.qe.tokenized)
+        scale = splits[name].scale
+        if name != "test" and not any(map(has_label, splits[name].examples)):
+            expected = f"scores, tags or post-edits in the {name} split"
+            raise unexpected(document.path, expected, f"only sources and MT. {_WHAT_GIVES_LABELS}")
     return splits
 
 
@@ -101,7 +116,12 @@ def _drop_overlap(splits: Splits, reserved: set[str]) -> int:
 
 
 def _hashes(pair: Pair, downloads: Path) -> list[dict[str, Any]]:
-    return [
-        {"name": each.name, "sha256": {file.name: sha256(file) for file in data_files(pair, each, downloads)}}
-        for each in pair.locations
-    ]
+    files = []
+    for location in pair.locations:
+        paths = data_files(pair, location, downloads)
+        folder = Path(os.path.commonpath([path.parent for path in paths]))
+        hashes = {path.relative_to(folder).as_posix(): sha256(path) for path in paths}
+        files.append(
+            {"name": location.name, "sha256": hashes, "only_for_test": location not in pair.training_locations}
+        )
+    return files

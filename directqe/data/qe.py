@@ -1,94 +1,54 @@
-"""QE data from a WMT prefix or a table, checked row by row."""
+"""One split of QE data, checked row by row and as a whole."""
 
-import math
-import re
-from collections.abc import Iterator
-from pathlib import Path
+from dataclasses import dataclass, replace
 
-from directqe.config import QEData, ScoreScale
-from directqe.data.example import Example
-from directqe.data.lines import Line
-from directqe.data.locations import qe_files
-from directqe.data.tables import Row, read_table, table_format
-from directqe.data.tags import TagLayout, parse_tags
-from directqe.data.wmt import prefix_files, read_columns
+from directqe.config import ScoreScale
+from directqe.data.example import LEVELS, Example
+from directqe.data.labelled import label_from_post_edit, read_example
+from directqe.data.scales import check_direction, rescale, with_range
+from directqe.data.tags import TagLayout
 from directqe.errors import unexpected
-from directqe.text import labels
-from directqe.text.words import cut, within_limit
+from directqe.formats.marks import gather_errors
+from directqe.formats.opening import of_pair
+from directqe.formats.record import Document
+from directqe.text.scripts import SAMPLE_PAIRS, check_sides
+from directqe.text.words import canonical_words
 
 
-def read_qe(path: Path, languages: tuple[str, str], settings: QEData) -> list[Example]:
-    """Every row of one split. A label that is missing is computed from the post-edit, if there is one."""
-    layout = TagLayout()
-    rows = _rows(path, settings)
-    examples = [_example(index, row, languages, settings, layout) for index, row in enumerate(rows)]
-    if not examples:
-        raise unexpected(path, "at least one sentence", "none")
-    return examples
+@dataclass
+class Split:
+    examples: list[Example]
+    references: list[Example]  # the `ref` cells, as parallel pairs: they give no labels
+    scale: ScoreScale  # with its range, if that had to be measured
+    clipped: int  # scores
+
+    def counts(self) -> dict[str, int]:
+        """Of the rows that are not blank: how many lack each label that others have."""
+        rows = [example for example in self.examples if example.src or example.mt]
+        missing = {level: sum(example.label(level) is None for example in rows) for level in LEVELS}
+        lacking = {f"no_{level}_label": count for level, count in missing.items() if 0 < count < len(rows)}
+        return lacking | ({"clipped_scores": self.clipped} if self.clipped else {})
 
 
-def _rows(path: Path, settings: QEData) -> Iterator[Row]:
-    qe_files(path)
-    if table_format(path):
-        return read_table(path, settings.encoding, settings.score.column)
-    return read_columns(prefix_files(path), settings.encoding)
-
-
-def _example(index: int, row: Row, languages: tuple[str, str], settings: QEData, layout: TagLayout) -> Example:
-    tokenized = settings.tokenized or bool(row.keys() & {"tags", "gap_tags", "source_tags"})
-    example = Example(
-        id=index,
-        src=words_of(row["src"], languages[0], tokenized),
-        mt=words_of(row["mt"], languages[1], tokenized),
-    )
-    read_labels(example, row, layout)
-    if example.score is not None:
-        example.score = _on_our_scale(example.score, row["score"], settings.score)
-    if "pe" in row:
-        example.ref = words_of(row["pe"], languages[1], tokenized)
-        if example.src and not example.ref:  # a blank cell may mean "no edit needed" or "not edited yet"
-            raise unexpected(row["pe"], "a post-edit (repeat the MT if it needs no change)", "nothing")
-        label_from_reference(example)
-    return example
-
-
-def read_labels(example: Example, row: Row, layout: TagLayout) -> Example:
-    if "score" in row:
-        example.score = _parse_score(row["score"])
-    if "tags" in row:
-        example.tags, example.gap_tags = layout.parse(row["tags"], len(example.mt))
-    if "gap_tags" in row:
-        example.gap_tags = parse_tags(row["gap_tags"], len(example.mt) + 1, "gap")
-    if "source_tags" in row:
-        example.source_tags = parse_tags(row["source_tags"], len(example.src), "source word")
-    return example
-
-
-def words_of(line: Line, language: str, tokenized: bool) -> list[str]:
-    return within_limit(cut(line.text, language, tokenized), line)
-
-
-def label_from_reference(example: Example) -> Example:
-    """Fill in the score and the MT's tags where they are missing."""
-    assert example.ref is not None
-    if example.score is None:
-        example.score = labels.hter(example.mt, example.ref)
-    if example.tags is None:
-        example.tags, example.gap_tags = labels.tag(example.mt, example.ref)
-    return example
-
-
-def _parse_score(line: Line) -> float:
-    """A finite number, with a decimal point or a decimal comma."""
-    text = line.text.strip().replace(",", ".").replace("\u2212", "-")
-    if not re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", text) or not math.isfinite(float(text)):
-        raise unexpected(line, "a score that is a finite number", repr(line.text))
-    return float(text)
-
-
-def _on_our_scale(value: float, line: Line, scale: ScoreScale) -> float:
-    score = (value - scale.best) / (scale.worst - scale.best)
-    if not 0 <= score <= 1:
-        expected = f"a score from {scale.best:g} (best) to {scale.worst:g} (worst)"
-        raise unexpected(line, expected, f"{line.text.strip()}. For another scale, set qe.score.")
-    return abs(score)  # never -0.0
+def read_qe(document: Document, scale: ScoreScale, tokenized: bool = False) -> Split:
+    """An example for each row. A missing score is the post-edit's HTER, unless the others are on another scale."""
+    languages, layout = document.reading.languages, TagLayout()
+    in_memory = (replace(record, original=None) for record in of_pair(document, document, languages))
+    records = gather_errors(in_memory)
+    if not any(record.has("src") or record.has("mt") for record in records.values()):
+        raise unexpected(document.path, "at least one sentence", "none")
+    sample = list(records.values())[:SAMPLE_PAIRS]
+    check_sides([(record.text("src"), record.text("mt")) for record in sample], languages, document.path)
+    examples = [replace(read_example(record, languages, tokenized, layout), id=row) for row, record in records.items()]
+    given_scores = [example.score for example in examples if example.score is not None]
+    scale = with_range(scale, given_scores)
+    clipped = rescale(examples, [record.where("score") for record in records.values()], scale, document.path)
+    check_direction(examples, scale, document.path)
+    references = []
+    for example, record in zip(examples, records.values(), strict=True):
+        if example.ref and (scale.is_hter or not given_scores):
+            label_from_post_edit(example)
+        if record.has("ref"):
+            reference = canonical_words(record.text("ref"), languages[1], tokenized)
+            references.append(Example(src=example.src, mt=[], ref=reference))
+    return Split(examples, references, scale, clipped)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from directqe.data.lines import Line
 from directqe.errors import unexpected
+from directqe.formats.record import Cell
 
 _IS_BAD = {"OK": False, "BAD": True}
 
@@ -23,13 +23,13 @@ def tag_line(tags: Sequence[bool], gap_tags: Sequence[bool] | None = None) -> st
     return " ".join(tag_names(tags))
 
 
-def parse_tags(line: Line, count: int | None = None, unit: str = "word") -> list[bool]:
+def parse_tags(cell: Cell, count: int | None = None, unit: str = "word") -> list[bool]:
     try:
-        tags = [_IS_BAD[name.upper()] for name in line.text.split()]
+        tags = [_IS_BAD[name.upper()] for name in cell.text.split()]
     except KeyError as error:
-        raise unexpected(line, "the tag OK or BAD", error) from None
+        raise unexpected(cell, "the tag OK or BAD", error) from None
     if count is not None and len(tags) != count:
-        raise unexpected(line, f"{count} tags, one for each {unit}", len(tags))
+        raise unexpected(cell, f"{count} tags, one for each {unit}", len(tags))
     return tags
 
 
@@ -37,19 +37,19 @@ class TagLayout:
     """Reads the MT tags of one file. Its first sentence sets the layout, and the others must keep to it."""
 
     def __init__(self) -> None:
-        self._layout: str | None = None
+        self.name: str | None = None  # 2n+1, n or n+1
 
-    def parse(self, line: Line, words: int) -> tuple[list[bool], list[bool] | None]:
+    def parse(self, cell: Cell, words: int) -> tuple[list[bool], list[bool] | None]:
         """The tags of the words, and of the gaps if the layout has them."""
-        tags = parse_tags(line)
+        tags = parse_tags(cell)
         counts = {"2n+1": 2 * words + 1, "n": words, "n+1": words + 1}
-        if self._layout:
-            counts = {self._layout: counts[self._layout]}
+        if self.name:
+            counts = {self.name: counts[self.name]}
         layout = next((name for name, count in counts.items() if count == len(tags)), None)
         if layout is None:
             options = " or ".join(f"{count} ({name})" for name, count in counts.items())
-            earlier = ", the layout of the lines before" if self._layout else ""
-            raise unexpected(line, f"{options} tags for {words} MT words{earlier}", len(tags))
+            earlier = ", the layout of the lines before" if self.name else ""
+            raise unexpected(cell, f"{options} tags for {words} MT words{earlier}", len(tags))
         if words:  # with no words, the layouts can't be told apart
-            self._layout = layout
+            self.name = layout
         return (tags[1::2], tags[::2]) if layout == "2n+1" else (tags[:words], None)

@@ -1,52 +1,38 @@
-"""WMT's layout of QE data: line-aligned files that share a prefix, such as dev.src, dev.mt and dev.tags."""
+"""Labels written in WMT's layout: line-aligned files that share a prefix."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Iterable
 from pathlib import Path
 
 from directqe.data.example import Example
-from directqe.data.lines import read_together
-from directqe.data.tables import Row
 from directqe.data.tags import tag_line
-from directqe.storage import text_file
+from directqe.formats.aligned import prefix_files
+from directqe.outputs import Outputs
+from directqe.storage import with_ending, without_compression
+from directqe.text.words import without_spaces
 
-_ENDINGS = {
-    "src": "src",
-    "mt": "mt",
-    "pe": "pe",
-    "score": "hter",
-    "tags": "tags",
-    "source_tags": "source_tags",
-}
+_ENDINGS = ("hter", "tags", "source_tags", "words")
 
 
-def prefix_files(prefix: Path) -> dict[str, Path]:
-    """The files that exist under `prefix`, plain or compressed, by the column that each holds."""
-    files: dict[str, Path] = {}
-    for column, ending in _ENDINGS.items():
-        for compression in ("", ".gz", ".bz2", ".xz"):
-            if (path := Path(f"{prefix}.{ending}{compression}")).is_file():
-                files.setdefault(column, path)
-    return files
+def label_paths(prefix: Path) -> list[Path]:
+    """The files that `write_labels` may write, and any others that a reader of the prefix would take for labels."""
+    existing = prefix_files(without_compression(prefix))
+    others = [existing[role] for role in ("score", "tags", "source_tags") if role in existing]
+    same_endings = [path for path in others if without_compression(path).suffix[1:] in _ENDINGS]
+    return list(dict.fromkeys([*(with_ending(prefix, ending) for ending in _ENDINGS), *same_endings]))
 
 
-def read_columns(files: dict[str, Path], encoding: str = "utf-8") -> Iterator[Row]:
-    return (dict(zip(files, lines, strict=True)) for lines in read_together(list(files.values()), encoding))
-
-
-def write_labels(prefix: Path, examples: Iterable[Example], with_words: bool = False) -> None:
-    """Write PREFIX.hter, PREFIX.tags and PREFIX.source_tags, each only if the examples have that label.
+def write_labels(prefix: Path, examples: Iterable[Example], outputs: Outputs, with_words: bool = False) -> None:
+    """Write PREFIX.hter, PREFIX.tags and PREFIX.source_tags, each only if some example has that label.
 
     `with_words` adds PREFIX.words, the MT as it was cut, without which tags for raw text say little.
     """
-    with ExitStack() as stack:
-        files = {}
-        for example in examples:
-            lines = _label_lines(example) | ({"words": " ".join(example.mt)} if with_words else {})
-            for ending, line in lines.items():
-                if ending not in files:
-                    files[ending] = stack.enter_context(text_file(Path(f"{prefix}.{ending}")))
-                files[ending].write(line + "\n")
+    paths, lines_written = {ending: with_ending(prefix, ending) for ending in _ENDINGS}, dict[str, int]()
+    for count, example in enumerate(examples):
+        lines = _label_lines(example) | ({"words": " ".join(map(without_spaces, example.mt))} if with_words else {})
+        for ending in lines.keys() | lines_written.keys():
+            unlabelled = count - lines_written.get(ending, 0)
+            outputs.text(paths[ending]).write("\n" * unlabelled + lines.get(ending, "") + "\n")
+            lines_written[ending] = count + 1
 
 
 def _label_lines(example: Example) -> dict[str, str]:

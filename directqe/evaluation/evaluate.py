@@ -6,6 +6,8 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from directqe import __version__
 from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile
@@ -15,10 +17,11 @@ from directqe.evaluation.scores import Comparison, Scores, trivial_predictors
 from directqe.metrics import Flat, flatten
 from directqe.models.detector import Detector
 from directqe.models.hardware import set_up
+from directqe.outputs import together
 from directqe.prediction.ensemble import Ensemble
 from directqe.prediction.model import Model
 from directqe.prediction.result import relabel
-from directqe.storage import atomic, read_manifest, stamp, write_json
+from directqe.storage import MANIFEST, atomic, fingerprint, read_json, read_manifest, stamp, write_json
 
 Splits = Mapping[str, Sequence[Example]]
 
@@ -27,7 +30,6 @@ _LIBRARIES = (
     "transformers",
     "tokenizers",
     "sentencepiece",
-    "sacrebleu",
     "sacremoses",
     "rjieba",
     "numpy",
@@ -40,6 +42,7 @@ def evaluate(
     prepared: Path,
     dev: Path,
     pretrained: Sequence[tuple[Path, Path]],
+    encoders: Mapping[str, Path],
     description: str,
     settings: Mapping[str, Any],
     seed: int,
@@ -68,11 +71,11 @@ def evaluate(
     report["members"] = [_alone(each, splits) for each in members]
     report["before_fine_tuning"] = {name: _alone(each, splits) for name, each in before.items()}
     report["trivial"] = _trivial(splits)
-    report["provenance"] = _provenance(data, settings, seed)
-    with atomic(predictions) as draft:
+    report["provenance"] = _provenance(data, settings, encoders, seed)
+    with atomic(predictions) as draft, together() as outputs:
         draft.mkdir()
         for split, examples in splits.items():
-            write_labels(draft / split, relabel(examples, decided[split]))
+            write_labels(draft / split, relabel(examples, decided[split]), outputs)
     write_json(out, report)
 
 
@@ -96,18 +99,32 @@ def _alone(estimates: Mapping[str, Flat], splits: Splits) -> dict[str, Scores]:
 
 def _trivial(splits: Splits) -> dict[str, dict[str, Scores]]:
     dev_scores = flatten(splits["dev"]).get("sentence")
+    mean_score = None if dev_scores is None else float(np.nanmean(dev_scores))
     results: dict[str, dict[str, Scores]] = {}
     for split, examples in splits.items():
-        for name, flat in trivial_predictors(examples, None if dev_scores is None else dev_scores.mean()).items():
+        for name, flat in trivial_predictors(examples, mean_score).items():
             scores = Comparison(examples, flat).scores()
             results.setdefault(name, {})[split] = {level: metrics for level, metrics in scores.items() if metrics}
     return results
 
 
-def _provenance(data: Mapping[str, Any], settings: Mapping[str, Any], seed: int) -> dict[str, Any]:
+def _source_files() -> list[Path]:
+    """The package's, which are the same in a checkout and in a wheel."""
+    package = Path(__file__).parents[1]
+    return sorted(file for file in package.rglob("*.py") if not file.is_relative_to(package / "bundled"))
+
+
+def _provenance(
+    data: Mapping[str, Any], settings: Mapping[str, Any], encoders: Mapping[str, Path], seed: int
+) -> dict[str, Any]:
+    revisions = {
+        name: read_json(folder / MANIFEST).get("revision") for name, folder in encoders.items() if folder.exists()
+    }
     return {
-        "data": {key: data[key] for key in ("files", "qe", "parallel", "score")},
+        "data": {key: data[key] for key in ("files", "qe", "labels", "parallel", "score") if key in data},
         "settings": dict(settings),
+        "encoder_revisions": revisions,
+        "code": fingerprint(_source_files())[:16],
         "versions": {"directqe": __version__} | {library: version(library) for library in _LIBRARIES},
         "seed": seed,
     }

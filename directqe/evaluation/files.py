@@ -1,46 +1,150 @@
 """Score files of predictions, from any system, against files of gold labels."""
 
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from directqe.data.example import Example
-from directqe.data.lines import Line, read_together
-from directqe.data.qe import read_labels, words_of
-from directqe.data.tags import TagLayout
-from directqe.data.wmt import prefix_files
+import numpy as np
+
+from directqe.data.example import LABEL_FIELDS, Example, tag_count
+from directqe.data.labelled import label_from_post_edit, read_example
+from directqe.data.tags import TagLayout, parse_tags
 from directqe.errors import unexpected
 from directqe.evaluation.scores import Comparison, Scores
-from directqe.metrics import flatten
+from directqe.formats.aligned import ENDINGS, AlignedFiles, prefix_files
+from directqe.formats.columns import COLUMN_NAMES
+from directqe.formats.lines import sound_lines
+from directqe.formats.marks import gather_errors
+from directqe.formats.opening import ending, format_of, is_prefix, of_pair, open_table
+from directqe.formats.record import LABELS, Cell, Document, Place, Reading, Record
+from directqe.formats.submission import submission_kind
+from directqe.metrics import Metrics, confusions, flatten, tag_metrics
+from directqe.text.languages import Languages, first_known
+from directqe.text.words import sentence_key
 
-_LABELS = {"score", "tags", "source_tags"}
-
-
-def evaluate_files(gold: Path, predicted: Path, encoding: str = "utf-8") -> Scores:
-    """Both are WMT prefixes. With no gold .mt file to count words by, gold tags must be in the 2n+1 layout."""
-    gold_files, predicted_files = prefix_files(gold), prefix_files(predicted)
-    for prefix, files in ((gold, gold_files), (predicted, predicted_files)):
-        if not files.keys() & _LABELS:
-            raise unexpected(prefix, f"{prefix.name}.hter, .tags or .source_tags", "none of them")
-    columns = [column for column in predicted_files if column in _LABELS and column in gold_files]
-    paths = [*gold_files.values(), *(predicted_files[column] for column in columns)]
-    layouts, examples, predictions = (TagLayout(), TagLayout()), [], []
-    for lines in read_together(paths, encoding):
-        row = dict(zip(gold_files, lines, strict=False))
-        src, mt = _words(row, "src", "source_tags"), _words(row, "mt", "tags")
-        own = dict(zip(columns, lines[len(row) :], strict=True))
-        examples.append(read_labels(Example(src=src, mt=mt), row, layouts[0]))
-        predictions.append(read_labels(Example(src=src, mt=mt), own, layouts[1]))
-    if not examples:
-        raise unexpected(gold, "at least one sentence", "none")
-    return Comparison(examples, flatten(predictions)).scores()
+_TEXTS = ("src", "mt", "words", "source_words")
 
 
-def _words(row: dict[str, Line], text: str, tags: str) -> list[str]:
-    """The gold words or, with only tags to go by, as many blanks."""
-    if tags not in row:
-        return []
-    if text in row:
-        return words_of(row[text], "", tokenized=True)
-    count = len(row[tags].text.split())
-    if tags == "tags" and count % 2 == 0:
-        raise unexpected(row[tags], "2n+1 tags, or a .mt file beside them to count words by", count)
-    return [""] * (count // 2 if tags == "tags" else count)
+def open_labels(names: Sequence[str], reading: Reading) -> Document:
+    """A table; or any of WMT prefixes, submission folders, files of one label, and files named as `mt=FILE`."""
+    files: dict[str, Path] = {}
+    for name in names:
+        role, _, rest = name.partition("=")
+        found = {role: Path(rest)} if role in (*COLUMN_NAMES, "spans") and rest else _label_files(Path(name), reading)
+        if not found and len(names) == 1:
+            return open_table(Path(name), reading)
+        if not found or found.keys() & files.keys():
+            raise unexpected(name, "one table, or one file for each kind of label", "more")
+        files |= found
+    return AlignedFiles(files, reading)
+
+
+def _label_files(path: Path, reading: Reading) -> dict[str, Path]:
+    """Nothing, if the path is a table. A submission's file says itself what it holds, so any name serves it."""
+    if is_prefix(path) and not path.is_file():
+        if not (files := prefix_files(path)).keys() & set(LABELS):
+            raise unexpected(path, f"a file, or {path.name}.hter, .tags or .source_tags", "none of them")
+        return files
+    if path.is_dir():
+        return {str(file): file for file in sorted(path.glob("predictions*.txt"))}
+    if ending(path) in ("tsv", "txt", "tags", "") and submission_kind(path, reading.encoding):
+        return {str(path): path}
+    if format_of(path):
+        return {}
+    first = next((line.text for line in sound_lines(path, reading.encoding) if line.text.strip()), "")
+    return {ENDINGS.get(ending(path)) or ("tags" if re.match(r"\s*(OK|BAD)\b", first, re.I) else "score"): path}
+
+
+def evaluate_documents(gold: Document, predicted: Document, tokenized: bool = False) -> Scores:
+    """Rows are matched by their order. A label that gold lacks in a row is masked; a missing prediction is an error."""
+    languages = gold.reading.languages
+    gold_rows, predicted_rows = (_rows(document, languages) for document in (gold, predicted))
+    _check_counts(gold, gold_rows, predicted, predicted_rows)
+    layouts, examples, predictions = (TagLayout(), TagLayout()), [], {}
+    for number, row in gather_errors(gold_rows).items():
+        predicted_row, own_languages = predicted_rows[number], first_known(languages, row.languages)
+        _share_texts(row, predicted_row)
+        example = read_example(row, own_languages, tokenized, layouts[0])
+        examples.append(label_from_post_edit(example) if example.ref else example)
+        prediction = read_example(predicted_row, own_languages, tokenized, layouts[1])
+        predictions[predicted_row.place] = _on_gold_words(prediction, example, predicted_row.place)
+    _check_complete(examples, predictions)
+    scores = Comparison(examples, flatten(list(predictions.values()))).scores()
+    if scores.get("words") and layouts[0].name == layouts[1].name == "n+1":
+        scores |= {"words": _with_end_markers(gold_rows, predicted_rows), "words_without_eos": scores["words"]}
+    if not any(scores.values()):
+        raise unexpected(predicted.path, f"a kind of label that {gold.path} has too", "none")
+    return scores
+
+
+def _with_end_markers(gold_rows: list[Record], predicted_rows: list[Record]) -> Metrics:
+    """From WMT22 on, the official scores count each sentence's final <EOS> as a word."""
+    tagged = [rows for rows in zip(gold_rows, predicted_rows, strict=True) if all(row.has("tags") for row in rows)]
+    gold, predicted = (np.concatenate([parse_tags(rows[side].cells["tags"]) for rows in tagged]) for side in (0, 1))
+    return tag_metrics(confusions(gold.astype(float), predicted)[0])
+
+
+def _rows(document: Document, languages: Languages) -> list[Record]:
+    rows = [replace(record, original=None) for record in of_pair(document, document, languages)]
+    if not rows:
+        raise unexpected(document.path, "at least one sentence", "none")
+    return rows
+
+
+def _check_counts(gold: Document, gold_rows: list[Record], predicted: Document, predicted_rows: list[Record]) -> None:
+    """Blank rows past the end of the shorter document are dropped."""
+    count = min(len(gold_rows), len(predicted_rows))
+    for row in gold_rows[count:] + predicted_rows[count:]:
+        if row.has("mt") if "mt" in row.cells else any(map(row.has, LABELS)):
+            raise unexpected(predicted.path, f"{len(gold_rows)} rows, as in {gold.path}", len(predicted_rows))
+    del gold_rows[count:], predicted_rows[count:]
+
+
+def _share_texts(gold: Record, predicted: Record) -> None:
+    """Give each row the text that only the other has, and by which its tags are counted."""
+    if gold.has("src") and predicted.has("src") and _key(gold) != _key(predicted):
+        raise unexpected(predicted.place, f"the source of {gold.place}", repr(predicted.text("src")[:80]))
+    predicted.cells.pop("pe", None)
+    if predicted.has("start") and gold.has("mt"):  # offsets are in the MT as it was, and a submission's is quoted
+        predicted.cells["mt"] = gold.cells["mt"]
+    for role in _TEXTS:
+        if cell := gold.cells.get(role) or predicted.cells.get(role):
+            gold.cells.setdefault(role, cell)
+            predicted.cells.setdefault(role, cell)
+    for text, listed, tags in (("mt", "words", "tags"), ("src", "source_words", "source_tags")):
+        tagged = gold if tags in gold.cells else predicted
+        if text not in gold.cells and listed not in gold.cells and tags in tagged.cells:
+            gold.cells[listed] = predicted.cells[listed] = _blank_words(tagged.cells[tags], has_gaps=tags == "tags")
+
+
+def _key(row: Record) -> str:
+    return sentence_key([row.text("src").partition("<EOS>")[0]])
+
+
+def _blank_words(tags: Cell, has_gaps: bool) -> Cell:
+    """With only tags to go by, a stand-in for each word."""
+    count = len(tags.text.split())
+    if has_gaps and count and count % 2 == 0:
+        raise unexpected(tags, "2n+1 tags, or the tokenised MT to count words by, as in --gold mt=FILE", count)
+    return Cell(" ".join("_" * (count // 2 if has_gaps else count)), tags.place)
+
+
+def _on_gold_words(prediction: Example, gold: Example, where: object) -> Example:
+    """The prediction's labels of the levels that gold has, which must be for as many words."""
+    labels = {}
+    for level, name in LABEL_FIELDS.items():
+        label = labels[name] = prediction.label(level)
+        if level != "sentence" and label is not None and len(label) != tag_count(gold, level):
+            if gold.label(level) is not None:
+                advice = "Give the --pair, or --tokenized, with which the text was cut for the predictions."
+                raise unexpected(where, f"{tag_count(gold, level)} tags for the {level}", f"{len(label)}. {advice}")
+            labels[name] = None
+    return replace(gold, **labels)
+
+
+def _check_complete(examples: Sequence[Example], predictions: Mapping[Place, Example]) -> None:
+    for level in flatten(list(predictions.values())):
+        for example, (place, prediction) in zip(examples, predictions.items(), strict=True):
+            if prediction.label(level) is None and example.label(level) is not None and tag_count(example, level):
+                raise unexpected(place, f"a prediction for the {level}", "none")

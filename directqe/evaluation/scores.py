@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from directqe.data.example import Example, Level, bad_share, tag_count
-from directqe.metrics import Flat, Metrics, flatten, outcomes, sentence_metrics, tag_metrics
+from directqe.metrics import Flat, Metrics, confusions, flatten, sentence_metrics, tag_metrics
 
 Scores = dict[str, Metrics | None]
 
@@ -32,8 +32,7 @@ class Comparison:
     def _confusion(self, level: Level) -> np.ndarray:
         count = len(self._examples)
         sentence = np.repeat(np.arange(count), [tag_count(example, level) for example in self._examples])
-        cells = 4 * sentence + outcomes(self._gold[level], self._predicted[level])
-        return np.bincount(cells, minlength=4 * count).reshape(count, 4)
+        return confusions(self._gold[level], self._predicted[level], sentence, count)
 
     def scores(self, rows: np.ndarray | slice = slice(None)) -> Scores:
         """A level with no gold labels is left out, and one with no predictions is None."""
@@ -72,6 +71,7 @@ class Comparison:
 def bad_share_bands(examples: Sequence[Example]) -> list[tuple[float, float, np.ndarray]]:
     """The bounds and rows of each band that has any. A band holds its upper bound, and the first, 0."""
     band = np.searchsorted(_BAD_SHARES[1:], [bad_share(example) for example in examples])
+    band[[example.tags is None for example in examples]] = -1
     return [(*bounds, np.flatnonzero(band == i)) for i, bounds in enumerate(pairwise(_BAD_SHARES)) if i in band]
 
 
@@ -94,7 +94,7 @@ def p_value(difference: float, samples: np.ndarray) -> float:
 def trivial_predictors(examples: Sequence[Example], mean_score: float | None) -> dict[str, Flat]:
     """What needs no model: one score for every sentence, and one tag for every word."""
     gold = flatten(examples)
-    all_ok: Flat = {level: np.zeros_like(labels) for level, labels in gold.items() if level != "sentence"}
+    all_ok: Flat = {level: np.zeros(len(labels), bool) for level, labels in gold.items() if level != "sentence"}
     predictors = {
         "all_ok": all_ok,
         "words_bad_gaps_ok": {level: tags if level == "gaps" else ~tags for level, tags in all_ok.items()},

@@ -12,6 +12,7 @@ from directqe.models.backbone import Backbone
 from directqe.models.batches import Batch, Window, collate, encode, group
 from directqe.models.hardware import inference_batch_pieces, mixed_precision
 from directqe.models.network import Network
+from directqe.models.threads import on_free_cpus
 
 
 class Detector(Network):
@@ -64,7 +65,7 @@ class Detector(Network):
         device, vocabulary = self.heads.weight.device, self.backbone.vocabulary
         estimates = _Estimates(examples)
         with mixed_precision(device):
-            for windows in group(encode(examples, vocabulary), inference_batch_pieces(device)):
+            for windows in on_free_cpus(group(encode(examples, vocabulary), inference_batch_pieces(device))):
                 logits = self.logits(collate(windows, vocabulary).to(device))
                 estimates.add(windows, {level: each.sigmoid().cpu().numpy() for level, each in logits.items()})
         return {level: estimates.mean(level) for level in self.trained}

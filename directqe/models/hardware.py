@@ -10,6 +10,9 @@ from functools import cache
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from directqe.errors import DirectQEError
+from directqe.machine import visible_gpus
+
 log = logging.getLogger(__name__)
 
 
@@ -49,6 +52,10 @@ def mixed_precision(device: torch.device) -> Iterator[None]:
         stack.enter_context(torch.autocast(device.type, torch.bfloat16, enabled=has_native_bf16(device)))
         if device.type == "cpu" and torch.is_grad_enabled():  # the fused kernel's backward pass is slow there
             stack.enter_context(sdpa_kernel(SDPBackend.MATH))
+        elif device.type == "cuda":  # not cuDNN's, which plans anew for each of the hundreds of shapes that we have
+            stack.enter_context(
+                sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH])
+            )
         yield
 
 
@@ -56,10 +63,22 @@ def set_up(threads: int) -> torch.device:
     """Tune this process for a job that has it to itself, and log what the job runs on."""
     torch.set_num_threads(threads)
     keep_freed_memory()
+    if visible_gpus():  # a job that asked for none sees none
+        _check_gpu()
     device = best_device()
     name = torch.cuda.get_device_name(device) if device.type == "cuda" else f"{threads} CPU threads"
     log.info("running on %s in %s", name, "bf16" if has_native_bf16(device) else "fp32")
     return device
+
+
+def _check_gpu() -> None:
+    try:
+        torch.ones(1, device="cuda").add(1).item()
+    except (RuntimeError, AssertionError) as error:
+        raise DirectQEError(
+            f"This job has a GPU, but torch {torch.__version__} can't use it: {str(error).splitlines()[0]}\n"
+            "Install a build of torch that fits the GPU's driver, or set `runtime: {gpus: 0}` to run on the CPU."
+        ) from None
 
 
 def keep_freed_memory() -> None:

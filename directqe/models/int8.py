@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from directqe.models import hardware
 from directqe.models.bert import Bert, Layer, Runs, attend
 
 # For each linear layer, by name: [3, inputs], the least, mean and greatest value seen in each of its inputs.
@@ -69,11 +70,19 @@ class Weights:
         self._scales = weights.abs().amax(1).clamp(min=1e-12) / 127
         self._zeros = torch.zeros(len(weights), dtype=torch.long)
         rounded = (weights / self._scales[:, None]).round_()
-        self._packed = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), [2048, weights.shape[1]])
+        self._is_emulated = not hardware.has_fast_int8(weights.device)  # slow, but it shows what int8 would give
+        if self._is_emulated:
+            self._packed = rounded * self._scales[:, None]
+        else:
+            self._packed = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), [2048, weights.shape[1]])
         self.typical_output = rounded @ typical_input * self._scales  # lets a bias cancel the mean rounding error
 
     def times(self, inputs: Tensor, zero: int, bias: Tensor | None, precision: torch.dtype, activation: str) -> Tensor:
         """The inputs are unsigned bytes: oneDNN has no fast kernel for signed ones."""
+        if self._is_emulated:
+            with torch.autocast("cpu", enabled=False):
+                exact = nn.functional.linear(inputs.float() - zero, self._packed, bias)
+            return (nn.functional.gelu(exact) if activation == "gelu" else exact).to(precision)
         weights, after = (self._packed, self._scales, self._zeros), (activation, (), "none")
         outputs: Tensor = torch.ops.onednn.qlinear_pointwise(
             inputs, 1.0, zero, *weights, bias, 1.0, 0, precision, *after

@@ -13,7 +13,7 @@ from directqe.metrics import flatten
 from directqe.models.backbone import INITIAL_WEIGHTS
 from directqe.models.detector import Detector
 from directqe.models.hardware import set_up
-from directqe.prediction.calibrate import calibrate, write_ranges
+from directqe.prediction.calibrate import calibrate, calibration_examples, write_ranges
 from directqe.prediction.card import model_card, score_meaning
 from directqe.prediction.ensemble import Ensemble, threshold_curves
 from directqe.storage import atomic, read_manifest, write_json, write_manifest
@@ -34,13 +34,13 @@ def assemble(
     estimates, ranges = [], []
     for member, backbone in zip(members, backbone_folders, strict=True):
         detector = Detector.load(member, backbone)
-        ranges.append(calibrate(detector, examples, device))
+        ranges.append(calibrate(detector, calibration_examples(examples, prepared), device))
         estimates.append(detector.for_prediction(device, ranges[-1]).detect(examples))
     gold = flatten(examples)
     ensemble = Ensemble.fit(estimates, gold)
     combined = ensemble.combine(estimates)
     data = read_manifest(prepared, "prepared dataset")
-    has_real_scores = "sentence" in flatten(read_split(prepared, "train"))
+    has_real_scores = any(example.score is not None for example in read_split(prepared, "train"))
     meaning = score_meaning(ScoreScale(**data["score"]) if has_real_scores else None, ensemble)
     names = [read_manifest(member, "detector")["backbone"].get("name", "scratch") for member in members]
     scores = Comparison(examples, ensemble.decide(combined)).scores()

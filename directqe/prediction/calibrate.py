@@ -3,39 +3,56 @@
 import logging
 from collections.abc import Sequence
 from copy import deepcopy
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
+from typing import cast
 
+import numpy as np
 import torch
 
 from directqe.data.example import Example
+from directqe.data.parquet import ExampleFile
 from directqe.metrics import pearson
-from directqe.models import hardware
 from directqe.models.backbone import read_weights, write_weights
 from directqe.models.bert import Bert
 from directqe.models.detector import Detector
-from directqe.models.int8 import Ranges, observe
+from directqe.models.int8 import Ranges, observe, quantize
 
 log = logging.getLogger(__name__)
 
 _RANGES = "ranges.safetensors"
-_MEASURED, _CHECKED, _FEWEST_CHECKED = 64, 256, 32  # sentences
+_MEASURED, _CHECKED = 64, 256  # sentences
 _AGREEMENT = 0.995  # a Pearson of 0.6 with the gold scores then falls by about 0.003 at most
+_NEGLIGIBLE = 0.005  # a difference in a score or a probability
 
 
-def calibrate(detector: Detector, dev: Sequence[Example], device: torch.device) -> Ranges | None:
-    """Ranges from a part of dev, if int8 with them agrees with the detector on another part."""
-    cpu, checked = torch.device("cpu"), dev[_MEASURED : _MEASURED + _CHECKED]
-    if len(checked) < _FEWEST_CHECKED or not hardware.has_fast_int8(cpu):
+def calibration_examples(dev: Sequence[Example], prepared: Path) -> list[Example]:
+    """Dev, filled up from the training split and then from the parallel text. Labels play no part."""
+    files = (prepared / f"{name}.parquet" for name in ("train", "parallel"))
+    others = (example for file in files if file.exists() for example in ExampleFile(file))
+    examples = (replace(example, mt=example.mt or example.ref or []) for example in chain(dev, others))
+    return list(islice((example for example in examples if example.src and example.mt), _MEASURED + _CHECKED))
+
+
+def calibrate(detector: Detector, examples: Sequence[Example], device: torch.device) -> Ranges | None:
+    """Ranges from a part of the examples, if int8 with them agrees with the detector on the rest."""
+    measured = min(_MEASURED, (len(examples) + 1) // 2)
+    if not examples or not (ranges := measure_ranges(detector, examples[:measured])):
         return None
-    if not (ranges := measure_ranges(detector, dev)):
-        return None
-    shared = {id(each): each for each in (detector.backbone.vocabulary, detector.backbone.embeddings)}
-    rounded = deepcopy(detector, shared).for_prediction(cpu, ranges).detect(checked)
-    exact = detector.to(device).detect(checked)
+    shared = {id(part): part for part in (detector.backbone.vocabulary, detector.backbone.embeddings)}
+    quantised, checked = deepcopy(detector, shared), examples[measured:] or examples
+    quantize(cast(Bert, quantised.backbone.encoder), ranges)
+    rounded, exact = quantised.detect(checked), detector.to(device).detect(checked)
     main = [level for level in exact if level in ("sentence", "words")]
-    agreement = min((pearson(exact[level], rounded[level]) or 0 for level in main), default=0)
+    agreement = min((_agreement(exact[level], rounded[level]) for level in main), default=0)
     log.info("int8 is %s: its agreement is %.4f", "on" if agreement >= _AGREEMENT else "off", agreement)
     return ranges if agreement >= _AGREEMENT else None
+
+
+def _agreement(exact: np.ndarray, rounded: np.ndarray) -> float:
+    """Their correlation, which says nothing of values that hardly vary, or differ."""
+    return 1.0 if np.abs(exact - rounded).max() < _NEGLIGIBLE else pearson(exact, rounded) or 0
 
 
 def measure_ranges(detector: Detector, dev: Sequence[Example]) -> Ranges | None:

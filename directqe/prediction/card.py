@@ -17,15 +17,16 @@ def score_meaning(scale: ScoreScale | None, ensemble: Ensemble) -> str:
             "The score is the estimated share of errors, from 0 (good) to 1 (bad). It was not trained on real "
             "scores: use it to rank sentences, and not as a measure of post-editing effort."
         )
-    if scale == ScoreScale():
+    if scale.is_hter:
         return (
             "The score estimates HTER, the share of the translation that a post-editor would change, "
             "from 0 (good) to 1 (bad)."
         )
+    best, worst = scale.ends
     return (
         f"The score estimates the training data's {scale.column or 'score'} column, rescaled so that 0 is good "
-        f"({scale.best:g}) and 1 is bad ({scale.worst:g}). "
-        f"On that column's scale it is {scale.best:g} {scale.worst - scale.best:+g} × score."
+        f"({best:g}) and 1 is bad ({worst:g}). "
+        f"On that column's scale it is {best:g} {worst - best:+g} × score."
     )
 
 
@@ -46,7 +47,7 @@ def model_card(
         f"- Parallel pairs: {data['parallel']['kept']:,}",
         f"- Labelled sentences: {', '.join(counts) or 'none'}",
         f"- Dev: {data['dev']}",
-        *(f"- File: `{file['name']}`" for file in data["files"]),
+        *(f"- File: `{file['name']}`" for file in data["files"] if not file.get("only_for_test")),
         "\n## Scores on dev\n\nCheckpoints, weights and thresholds were chosen on dev, so these flatter a little.\n",
         "| level | scores | BAD from a probability of |\n| --- | --- | --- |",
         *(_row(level, dev, ensemble) for level in dict.fromkeys([*ensemble.weights, *dev])),

@@ -74,7 +74,7 @@ def distill(
     def build() -> Task:
         model = Model.load(teacher)
         teach = Teacher(model, read_split(prepared, "train"))
-        return detector_task(
+        task = detector_task(
             _student(model, teacher, backbone, backbone_folder),
             passes,
             list(model.ensemble.weights),
@@ -83,6 +83,8 @@ def distill(
             seed,
             lambda examples: teach(with_failures(examples, failures, seed)),
         )
+        task.stream.runs_a_model = True
+        return task
 
     taught_by = [teacher / MANIFEST, *sorted(teacher.glob("members/*"))]
     run_stage(build, job, seed, (taught_by, passes, dev, backbone_folder, backbone, settings, failures))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from directqe.data.example import TAG_LEVELS, Level
-from directqe.metrics import Flat, best_threshold, outcomes, threshold_curve
+from directqe.metrics import Flat, best_threshold, confusions, threshold_curve, where_labelled
 
 
 @dataclass
@@ -45,7 +45,7 @@ def threshold_curves(estimates: Flat, gold: Flat) -> Flat:
         words = None
         if level == "gaps" and "words" in curves:
             tags = estimates["words"] >= best_threshold(curves["words"])
-            words = np.bincount(outcomes(gold["words"], tags), minlength=4)
+            words = confusions(gold["words"], tags)[0]
         curves[level] = threshold_curve(gold[level], estimates[level], pooled_with=words)
     return curves
 
@@ -55,6 +55,9 @@ def _weights(members: list[np.ndarray], gold: np.ndarray | None) -> list[float]:
     from scipy.optimize import nnls
 
     equal = np.full(len(members), 1 / len(members))
-    fitted = nnls(np.stack(members, axis=1), gold.astype(float))[0] if gold is not None and len(gold) else equal
+    fitted = equal
+    if gold is not None and len(gold):
+        labels, estimates = where_labelled(gold.astype(float), np.stack(members, axis=1))
+        fitted = nnls(estimates, labels)[0] if len(labels) else equal
     weights: list[float] = ((equal + fitted / fitted.sum()) / 2 if fitted.any() else equal).tolist()
     return weights

@@ -1,49 +1,51 @@
-"""Split a parallel corpus into its good part and the rest."""
+"""Choose the good part of a parallel corpus."""
 
-import json
-import tempfile
 from array import array
-from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
-from pathlib import Path
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
+from directqe.formats.record import Record
 from directqe.prediction.result import Prediction, score_of
-from directqe.storage import text_file
+from directqe.prediction.segments import is_blank
 
 
-def filter_corpus(
-    predictions: Iterable[Prediction],
-    keep: Sequence[Path],
-    rest: Sequence[Path],
-    *,
-    threshold: float | None = None,
-    share: float | None = None,
-) -> tuple[int, int]:
-    """Keep pairs that score at most `threshold`, or the best `share`. Gives the counts kept and left.
+@dataclass
+class Units:
+    """The numbers of the units that are kept or, with `kept` false, of all others."""
 
-    `keep` and `rest` are each one TSV file, or a file of sources and one of translations. Order is kept.
-    """
-    keep[0].parent.mkdir(parents=True, exist_ok=True)
-    with ExitStack() as stack:
-        outputs = [[stack.enter_context(text_file(path)) for path in paths] for paths in (rest, keep)]
-        # The text waits on disk for the last score, since the input may be a pipe.
-        spool, scores = stack.enter_context(tempfile.TemporaryFile("w+", dir=keep[0].parent)), array("d")
-        for prediction in predictions:
-            scores.append(score_of(prediction))
-            spool.write(json.dumps([prediction["src"], prediction["mt"]]) + "\n")
-        is_kept = _choose(np.array(scores), threshold, share)
-        spool.seek(0)
-        for kept, pair in zip(is_kept.tolist(), map(json.loads, spool), strict=True):
-            for file, text in zip(outputs[kept], pair if len(keep) == 2 else ["\t".join(pair)], strict=True):
-                file.write(text + "\n")
-    return int(is_kept.sum()), int((~is_kept).sum())
+    is_kept: np.ndarray
+    kept: bool
+
+    def __contains__(self, unit: object) -> bool:
+        return isinstance(unit, int) and bool(unit < len(self.is_kept) and self.is_kept[unit]) == self.kept
 
 
-def _choose(scores: np.ndarray, threshold: float | None, share: float | None) -> np.ndarray:
+def score_units(records: Iterable[Record], predict: Callable[[Iterable[Record]], Iterable[Prediction]]) -> np.ndarray:
+    """Each unit's worst score. It is infinite for a unit that has an odd or a blank segment, or no segment."""
+    scored, unscored = array("q"), array("q")
+
+    def scorable() -> Iterator[Record]:
+        for record in records:
+            if record.fault or is_blank(record):
+                unscored.append(record.unit)
+            else:
+                scored.append(record.unit)
+                yield record
+
+    segment_scores = np.fromiter(map(score_of, predict(scorable())), float)
+    scores = np.full(max(scored[-1:] + unscored[-1:], default=-1) + 1, np.inf)
+    scores[scored] = 0
+    np.maximum.at(scores, scored, segment_scores)
+    scores[unscored] = np.inf
+    return scores
+
+
+def choose(scores: np.ndarray, threshold: float | None, share: float | None) -> np.ndarray:
+    """Whether each unit is kept: if it scores at most `threshold`, or is in the best `share` of those with a score."""
     if threshold is not None:
         return scores <= threshold
     is_kept = np.zeros(len(scores), bool)
-    is_kept[np.argsort(scores, kind="stable")[: round((share or 0) * len(scores))]] = True
+    is_kept[np.argsort(scores, kind="stable")[: round((share or 0) * np.isfinite(scores).sum())]] = True
     return is_kept

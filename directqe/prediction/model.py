@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from directqe.data.example import Example
-from directqe.errors import unexpected
+from directqe.formats.objects import records_of, side_by_side
+from directqe.formats.record import Reading, Record
 from directqe.metrics import Flat
 from directqe.models.detector import Detector
 from directqe.models.hardware import best_device
@@ -13,8 +15,10 @@ from directqe.prediction.calibrate import read_ranges
 from directqe.prediction.ensemble import Ensemble
 from directqe.prediction.locate import find_model
 from directqe.prediction.result import Prediction, by_sentence, describe, relabel
+from directqe.prediction.segments import check_first_records, languages_of
 from directqe.streams import chunks
-from directqe.text.words import cut, within_limit
+from directqe.text.languages import UNKNOWN, parse_pair
+from directqe.text.words import canonical, checked_cut
 
 _CHUNK = 2000  # sentences sorted by length together: more would save little padding
 
@@ -39,36 +43,54 @@ class Model:
         return cls(tuple(manifest["languages"]), members, ensemble, parameters)
 
     def predict(
-        self, sources: Sequence[str], translations: Sequence[str], *, tokenized: bool = False
+        self,
+        sources: Any,
+        translations: Iterable[str] | None = None,
+        *,
+        tokenized: bool = False,
+        pair: str | None = None,
     ) -> list[Prediction]:
-        """One prediction for each pair, in order. `tokenized` says that spaces already part the words."""
-        if isinstance(sources, str) or isinstance(translations, str):
-            raise unexpected("predict", "a list of sources and a list of translations", "a single string")
-        if len(sources) != len(translations):
-            raise unexpected("predict", f"{len(sources)} translations, one for each source", len(translations))
-        return list(self._predict(list(self._cut(zip(sources, translations, strict=True), tokenized))))
+        """One prediction for each pair, in order. With no `translations`, `sources` has rows as for `stream`.
 
-    def stream(self, pairs: Iterable[tuple[str, str]], *, tokenized: bool = False) -> Iterator[Prediction]:
-        """As `predict`, for (source, translation) pairs too many to hold in memory."""
-        return self._predict(self._cut(pairs, tokenized))
+        `tokenized` says that spaces already part the words. `pair` names other languages than the model's.
+        """
+        reading = self._reading(pair)
+        records = records_of(sources if translations is None else side_by_side(sources, translations), reading)
+        return list(self._predict(list(self._cut(records, reading, tokenized)), reading))
+
+    def stream(self, pairs: Any, *, tokenized: bool = False, pair: str | None = None) -> Iterator[Prediction]:
+        """As `predict`, for rows too many to hold in memory: (source, translation) pairs, dicts or a data frame."""
+        reading = self._reading(pair)
+        return self.predict_records(records_of(pairs, reading), reading, tokenized)
+
+    def predict_records(self, records: Iterable[Record], reading: Reading, tokenized: bool) -> Iterator[Prediction]:
+        return self._predict(self._cut(records, reading, tokenized), reading)
 
     def estimate(self, examples: Sequence[Example]) -> Flat:
         return self.ensemble.combine([member.detect(examples) for member in self.members])
 
-    def _cut(self, pairs: Iterable[tuple[str, str]], tokenized: bool) -> Iterator[tuple[Example, tuple[str, str]]]:
-        for number, pair in enumerate(pairs, start=1):
-            if not all(isinstance(text, str) for text in pair):
-                raise unexpected(f"pair {number}", "two strings", pair)
-            src, mt = (
-                within_limit(cut(text, language, tokenized), f"pair {number}")
-                for text, language in zip(pair, self.languages, strict=True)
-            )
-            yield Example(src=src, mt=mt), pair
+    def _reading(self, pair: str | None) -> Reading:
+        return Reading(languages=parse_pair(pair) if pair else UNKNOWN, model_languages=self.languages)
 
-    def _predict(self, inputs: Iterable[tuple[Example, tuple[str, str]]]) -> Iterator[Prediction]:
-        for chunk in chunks(inputs, _CHUNK):
-            examples, pairs = zip(*chunk, strict=True)
-            estimates = self.estimate(examples)
+    def _cut(self, records: Iterable[Record], reading: Reading, tokenized: bool) -> Iterator[tuple[Record, Example]]:
+        """Each record with its words, in their own characters."""
+        for record in records:
+            src, mt = (
+                checked_cut(record.text(role), language, tokenized, record.where(role))
+                for role, language in zip(("src", "mt"), languages_of(record, reading), strict=True)
+            )
+            yield record, Example(src=src, mt=mt)
+
+    def _predict(self, inputs: Iterable[tuple[Record, Example]], reading: Reading) -> Iterator[Prediction]:
+        for number, chunk in enumerate(chunks(inputs, _CHUNK)):
+            records, examples = zip(*chunk, strict=True)
+            if number == 0:
+                check_first_records(records, reading)
+            estimates = self.estimate([_canonical(example) for example in examples])
             labelled = relabel(examples, self.ensemble.decide(estimates))
-            for example, own, pair in zip(labelled, by_sentence(examples, estimates), pairs, strict=True):
-                yield describe(example, own.get("words"), *pair)
+            for record, example, values in zip(records, labelled, by_sentence(examples, estimates), strict=True):
+                yield describe(record, example, values.get("words"))
+
+
+def _canonical(example: Example) -> Example:
+    return Example(src=list(map(canonical, example.src)), mt=list(map(canonical, example.mt)))

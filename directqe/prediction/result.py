@@ -10,6 +10,7 @@ import numpy as np
 from directqe.data.example import LABEL_FIELDS, Example, Level, tag_count
 from directqe.data.tags import tag_names
 from directqe.errors import DirectQEError
+from directqe.formats.record import Record
 from directqe.metrics import Flat
 from directqe.text.words import locate
 
@@ -35,6 +36,7 @@ class Prediction(TypedDict):
     source_words: list[str]
     source_tags: list[str] | None
     spans: list[Span] | None
+    input: dict[str, Any]  # the other columns of the row
 
 
 def score_of(prediction: Prediction) -> float:
@@ -59,21 +61,22 @@ def relabel(examples: Sequence[Example], decided: Flat) -> Iterator[Example]:
         yield replace(example, **{field: labels.get(level) for level, field in LABEL_FIELDS.items()})  # type: ignore[arg-type]
 
 
-def describe(labelled: Example, probabilities: list[float] | None, src: str, mt: str) -> Prediction:
+def describe(record: Record, labelled: Example, probabilities: list[float] | None) -> Prediction:
     def names(tags: list[bool] | None) -> list[str] | None:
         return None if tags is None else tag_names(tags)
 
     return Prediction(
         score=None if labelled.score is None else round(labelled.score, 6),
-        src=src,
-        mt=mt,
+        src=record.text("src"),
+        mt=record.text("mt"),
         words=labelled.mt,
         tags=names(labelled.tags),
         probs=probabilities and [round(probability, 4) for probability in probabilities],
         gap_tags=names(labelled.gap_tags),
         source_words=labelled.src,
         source_tags=names(labelled.source_tags),
-        spans=None if labelled.tags is None else error_spans(mt, labelled.mt, labelled.tags),
+        spans=None if labelled.tags is None else error_spans(record.text("mt"), labelled.mt, labelled.tags),
+        input=record.other,
     )
 
 

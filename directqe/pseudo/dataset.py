@@ -3,7 +3,7 @@
 from itertools import cycle, islice
 from pathlib import Path
 
-from directqe.storage import check_stamp, read_json, stamp, write_json
+from directqe.storage import check_stamp, fingerprint, is_stamped, read_json, stamp, write_json
 
 
 def shard_paths(folder: Path, rounds: int, shards: int) -> list[list[Path]]:
@@ -17,13 +17,15 @@ def collect(*, rounds: int, shards: int, out: Path) -> None:
 
     folder = out.parent
     current = [shard for round in shard_paths(folder, rounds, shards) for shard in round]
-    for stale in set(folder.glob("round=*/shard-*.parquet")) - set(current):
-        stale.unlink()
+    for other in set(folder.glob("round=*/shard-*.parquet")) - set(current):
+        if other.stem.removeprefix("shard-").isdecimal() and is_stamped(other):
+            other.unlink()
     for round in folder.glob("round=*"):
-        if not any(round.iterdir()):
+        if round.is_dir() and not any(round.iterdir()):
             round.rmdir()
     rows = sum(len(ExampleFile(shard)) for shard in current)
-    write_json(out, stamp("pseudo dataset") | {"rounds": rounds, "shards": shards, "rows": rows})
+    listing = {"rounds": rounds, "shards": shards, "rows": rows, "content": fingerprint(current)}
+    write_json(out, stamp("pseudo dataset") | listing)
 
 
 def read_rounds(listing: Path, passes: int | None = None) -> list[list[Path]]:

@@ -7,8 +7,8 @@ from pathlib import Path
 import pyarrow as pa
 
 from directqe.config import Noise
+from directqe.data.labelled import label_from_post_edit
 from directqe.data.parquet import ExampleFile, from_table, to_table, write_tables
-from directqe.data.qe import label_from_reference
 from directqe.models.generator import Generator
 from directqe.models.hardware import set_up
 from directqe.progress import Progress
@@ -52,7 +52,7 @@ def generate(
             given = from_table(table)
             examples = rewrite(given, (seed, round, shard))
             if round == 0:  # the user's own MT would be the same in every round
-                examples += [label_from_reference(each) for each in given if each.mt]
+                examples += [label_from_post_edit(each) for each in given if each.mt]
             yield to_table(list(map(aligner.with_source_tags, examples)) if aligner else examples)
             rows += len(table)
             progress.advance(len(table), rows / (stop - start))

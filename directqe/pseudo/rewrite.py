@@ -1,6 +1,6 @@
 """Make errors in references with the generator's help, and label them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,10 +9,11 @@ from torch import Tensor
 
 from directqe.config import Noise
 from directqe.data.example import Example, bad_share
-from directqe.data.qe import label_from_reference
+from directqe.data.labelled import label_from_post_edit
 from directqe.models.batches import Window, encode, group
 from directqe.models.generator import Generator, collate_hidden, collate_masked, encode_references
 from directqe.models.hardware import inference_batch_pieces, mixed_precision
+from directqe.models.threads import on_free_cpus
 from directqe.pseudo.edits import draft
 from directqe.pseudo.failures import fail
 from directqe.pseudo.lexicon import Lexicon
@@ -40,7 +41,7 @@ class Rewriter:
         for example, random in zip(drafts, randoms, strict=True):
             if random.random() < edits.failures:
                 example.mt = fail(example, drafts, random)
-        return [label_from_reference(replace(example, tags=None)) for example in drafts]
+        return [label_from_post_edit(replace(example, tags=None)) for example in drafts]
 
     def _fill_words(self, windows: list[Window]) -> None:
         """Replace each word that its draft's tags mark by a word of the lexicon with as many pieces."""
@@ -83,8 +84,8 @@ class Rewriter:
                 if drawn != word.pieces:
                     window.example.mt[place] = self._vocabulary.text(drawn)
 
-    def _batches(self, windows: list[Window]) -> list[list[Window]]:
-        return group(windows, inference_batch_pieces(self._device))
+    def _batches(self, windows: list[Window]) -> Iterator[list[Window]]:
+        return on_free_cpus(group(windows, inference_batch_pieces(self._device)))
 
     def _draw(self, logits: Tensor) -> Tensor:
         """One column for each row, from its `top_k` likeliest."""

@@ -10,11 +10,12 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from directqe.data.example import Example, bad_share, with_gaps
+from directqe.data.labelled import read_labels
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepare import read_split
-from directqe.data.qe import read_labels
 from directqe.data.tags import TagLayout
-from directqe.data.wmt import prefix_files, read_columns
+from directqe.formats.aligned import AlignedFiles, prefix_files
+from directqe.formats.record import EVALUATION, Reading
 from directqe.metrics import flatten
 from directqe.pseudo.dataset import read_rounds
 from directqe.pseudo.statistics import SCORE_BINS, measure
@@ -78,7 +79,7 @@ def write_report(
 
 
 def _read_predictions(prefix: Path, gold: Sequence[Example]) -> list[Example]:
-    layout, rows = TagLayout(), read_columns(prefix_files(prefix))
+    layout, rows = TagLayout(), AlignedFiles(prefix_files(prefix), Reading(EVALUATION))
     return [read_labels(Example(src=each.src, mt=each.mt), row, layout) for each, row in zip(gold, rows, strict=False)]
 
 
@@ -125,8 +126,8 @@ def _noise_figure(dataset: Path | None, train: Sequence[Example]) -> dict[str, s
     histograms = {}
     if dataset:
         histograms["pseudo (first round)"] = measure(read_rounds(dataset)[0]).histogram
-    if train and train[0].tags is not None:
-        histograms["real (train)"] = np.histogram([bad_share(example) for example in train], SCORE_BINS)[0]
+    if bad_shares := [bad_share(example) for example in train if example.tags is not None]:
+        histograms["real (train)"] = np.histogram(bad_shares, SCORE_BINS)[0]
     return {"Pseudo against real errors": figures.error_distributions(histograms)} if histograms else {}
 
 

@@ -32,7 +32,7 @@ def systems(trial: Trial) -> Findings:
 
 
 def error_ratio(trial: Trial) -> Findings:
-    if trial.examples[0].tags is None:
+    if all(example.tags is None for example in trial.examples):
         raise DirectQEError(f"The study error_ratio needs word tags or post-edits in the {trial.split} split.")
     points, leads = [], []
     for low, high, rows in (band for band in bad_share_bands(trial.examples) if len(band[2]) >= _FEWEST_SENTENCES):

@@ -14,4 +14,5 @@ def inert(text: str) -> str:
 def spreadsheet_cell(text: str) -> str:
     """On one line, and behind an apostrophe if a spreadsheet would take it for a formula."""
     text = inert(re.sub("[\t\n]", " ", text))
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    is_number = re.fullmatch(r"-\d+([.,]\d+)?([eE][-+]?\d+)?", text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) and not is_number else text

@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-from sacrebleu.metrics.lib_ter import translation_edit_rate
+from directqe.text.edit_distance import Steps, edit_steps
+from directqe.text.ter import edit_count
 
 
 def hter(mt: Sequence[str], pe: Sequence[str]) -> float:
     """TER with shifts, ignoring case, over the post-edit's length, capped at 1."""
     if not pe:
         return float(bool(mt))
-    edits, length = translation_edit_rate(_lower(mt), _lower(pe))
-    return min(edits / length, 1.0)
+    return min(edit_count(_lower(mt), _lower(pe)) / len(pe), 1.0)
 
 
 def tag(mt: Sequence[str], pe: Sequence[str]) -> tuple[list[bool], list[bool]]:
@@ -26,37 +25,9 @@ def tag(mt: Sequence[str], pe: Sequence[str]) -> tuple[list[bool], list[bool]]:
     return words, gaps
 
 
-def align(mt: Sequence[str], pe: Sequence[str]) -> list[tuple[int | None, int | None]]:
-    """Places in `mt` and `pe` that go together, in order, ignoring case and with no shifts. None is no word.
-
-    Ties go to a match or substitution, then an extra word, then a missing word, as in the official tags.
-    """
-    differs = np.array(_lower(mt), dtype=object)[:, None] != np.array(_lower(pe), dtype=object)  # [mt, pe]
-    distance = _edit_distances(differs)
-    steps: list[tuple[int | None, int | None]] = []
-    i, j = differs.shape
-    while i or j:
-        if i and j and distance[i, j] == distance[i - 1, j - 1] + differs[i - 1, j - 1]:
-            i, j = i - 1, j - 1
-            steps.append((i, j))
-        elif i and distance[i, j] == distance[i - 1, j] + 1:
-            i -= 1
-            steps.append((i, None))
-        else:
-            j -= 1
-            steps.append((None, j))
-    return steps[::-1]
-
-
-def _edit_distances(differs: np.ndarray) -> np.ndarray:
-    """The Levenshtein table, [mt + 1, pe + 1], a row at a time."""
-    columns = np.arange(differs.shape[1] + 1)
-    table = np.tile(columns, (len(differs) + 1, 1))
-    for i, cost in enumerate(differs, start=1):
-        table[i, 0] = i
-        table[i, 1:] = np.minimum(table[i - 1, :-1] + cost, table[i - 1, 1:] + 1)
-        table[i] = np.minimum.accumulate(table[i] - columns) + columns  # runs of missing words
-    return table
+def align(mt: Sequence[str], pe: Sequence[str]) -> Steps:
+    """Places in `mt` and `pe` that go together, ignoring case."""
+    return edit_steps(_lower(mt), _lower(pe))
 
 
 def _lower(words: Sequence[str]) -> list[str]:

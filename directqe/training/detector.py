@@ -19,7 +19,7 @@ from directqe.models.scratch import ScratchBackbone
 from directqe.pseudo.dataset import read_rounds
 from directqe.pseudo.failures import with_failures
 from directqe.storage import WEIGHTS, read_manifest
-from directqe.training.loop import Task
+from directqe.training.loop import Task, nothing_to_learn
 from directqe.training.stage import Job, run_stage
 from directqe.training.stream import Stream
 
@@ -70,7 +70,7 @@ def finetune(
             detector = Detector.load(pretrained, backbone_folder)
         else:
             detector = Detector(new_backbone(backbone, backbone_folder))
-        levels = list(flatten(list(ExampleFile(train).spread(1))))
+        levels = ExampleFile(train).labelled_levels()
         passes, augment = [[train]] * (settings.epochs or 1), partial(with_failures, share=failures, seed=seed)
         return detector_task(detector, passes, levels, read_split(prepared, "dev"), settings, seed, augment)
 
@@ -96,6 +96,8 @@ def detector_task(
         "source": settings.source_weight,
     }
     levels = [level for level in labelled if weights[level] and settings.max_steps != 0]
+    if not levels and settings.max_steps != 0:
+        raise nothing_to_learn()
     detector.mark_trained(levels)
     vocabulary = detector.backbone.vocabulary
     stream = Stream(

@@ -6,6 +6,7 @@ import torch
 
 from directqe.config import BackboneSettings, GeneratorTraining, Training
 from directqe.data.parquet import ExampleFile
+from directqe.errors import unexpected
 from directqe.models.backbone import new_backbone
 from directqe.models.batches import Batch, group
 from directqe.models.generator import Generator, collate_masked, encode_references
@@ -32,6 +33,8 @@ def train_generator(
     def build() -> Task:
         words = {word for pair in ExampleFile(parallel).spread(_CANDIDATE_BLOCKS) for word in pair.ref or []}
         generator = Generator.new(new_backbone(backbone, backbone_folder), words)
+        if settings.max_steps == 0 and backbone.kind == "pretrained" and not generator.backbone.initial_weights("head"):
+            raise unexpected("generator.max_steps: 0", "an encoder that came with its masked-word head", "one without")
         vocabulary = generator.backbone.vocabulary
         stream = Stream(
             passes=[[parallel]] * settings.epochs,

@@ -14,6 +14,7 @@ from directqe.config import Training
 from directqe.errors import DirectQEError
 from directqe.models.hardware import mixed_precision
 from directqe.models.network import Network
+from directqe.models.threads import on_free_cpus
 from directqe.progress import Progress
 from directqe.training.checkpoint import Checkpoint
 from directqe.training.processes import Team
@@ -47,6 +48,7 @@ class _State:
     curves: list[dict[str, Any]] = field(default_factory=list)
     best: dict[str, Tensor] = field(default_factory=dict)
     since_best: int = 0
+    has_learned: bool = False  # whether any batch had a label that counts
 
 
 class Trainer:
@@ -68,6 +70,9 @@ class Trainer:
         """Train, then save the weights that did best on dev."""
         if self.settings.max_steps != 0:
             self.train()
+            if not self.state.has_learned:
+                self.checkpoint.discard()
+                raise nothing_to_learn()
             self.network.load_state_dict(self.state.best)
         if self.team.leads:
             self.network.save(out, self.state.curves)
@@ -76,7 +81,7 @@ class Trainer:
     def train(self) -> None:
         state, settings = self.state, self.settings
         progress = Progress("training", state.done)
-        for step in self.team.steps(self.task.stream, Position(*state.position)):
+        for step in on_free_cpus(self.team.steps(self.task.stream, Position(*state.position))):
             done = max(step.done, (state.step + 1) / (settings.max_steps or math.inf))
             state.loss_sum += self.update(step, _schedule((state.done + done) / 2, settings))
             state.step, state.position, state.done = state.step + 1, (step.next.pool, step.next.batch), done
@@ -94,10 +99,12 @@ class Trainer:
         with mixed_precision(self.team.device):
             sums, counts = self.shared.train()(step.batch.to(self.team.device))
         own = int(not step.is_filler)
-        loss = (self.loss_weights * sums * own / self.team.total(counts * own).clamp(min=1)).sum()
+        label_counts = self.team.total(counts * own)
+        loss = (self.loss_weights * sums * own / label_counts.clamp(min=1)).sum()
         (loss * self.team.size).backward()  # the processes' gradients are averaged, and we want their sum
         norm = self._gradient_norm()
         total: float = self.team.total(loss.detach()).item()
+        self.state.has_learned = self.state.has_learned or bool((self.loss_weights * label_counts).any())
         if not math.isfinite(total + norm.item()):
             self.checkpoint.discard()
             raise DirectQEError(
@@ -132,6 +139,10 @@ class Trainer:
         state.curves.append({"step": state.step, "train_loss": state.loss_sum / steps, **scores})
         state.loss_sum = 0.0
         log.info(", ".join(f"{name} {value:.5g}" for name, value in state.curves[-1].items()))
+
+
+def nothing_to_learn() -> DirectQEError:
+    return DirectQEError("This stage has nothing to learn from: no example has a label whose weight is above 0.")
 
 
 def _norms_as_they_come(network: Network) -> list[Tensor]:

@@ -1,6 +1,7 @@
 """Training on one process or several, through torch's DistributedDataParallel."""
 
 import logging
+import pickle
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -51,7 +52,7 @@ class Team:
 
     def steps(self, stream: Stream, start: Position) -> Iterable[Step]:
         steps = partial(stream.steps, start, self.rank, self.size)
-        return in_background(steps) if self.device.type == "cuda" else steps()
+        return in_background(steps) if self.device.type == "cuda" and not stream.runs_a_model else steps()
 
 
 def in_background(steps: Callable[[], Iterator[Step]]) -> Iterable[Step]:
@@ -61,8 +62,11 @@ def in_background(steps: Callable[[], Iterator[Step]]) -> Iterable[Step]:
         def __iter__(self) -> Iterator[Step]:
             return steps()
 
-    torch.multiprocessing.set_sharing_strategy("file_system")  # hundreds of batches would use up descriptors
-    return DataLoader(Steps(), None, num_workers=1, prefetch_factor=256, multiprocessing_context="fork")
+    # As bytes, they come through a pipe. Tensors would come through shared memory, of which a container has 64 MB.
+    loader = DataLoader(
+        Steps(), None, num_workers=1, collate_fn=pickle.dumps, prefetch_factor=256, multiprocessing_context="fork"
+    )
+    return map(pickle.loads, loader)
 
 
 def run_team(work: Callable[[Team], None], processes: int, threads: int) -> None:

@@ -15,11 +15,12 @@ from directqe.training.processes import Team, run_team
 
 @dataclass(frozen=True)
 class Job:
-    """Where a stage's result goes, and the resources it has. None of this changes the result."""
+    """Where a stage's result goes, and the resources it has."""
 
     out: Path
     threads: int = 1
     runtime: Runtime = field(default_factory=Runtime)
+    version: int = 1  # of the stage: a checkpoint from another is not resumed
 
     @property
     def checkpoint(self) -> Path:
@@ -28,7 +29,7 @@ class Job:
 
 def run_stage(build: Callable[[], Task], job: Job, seed: int, depends_on: object) -> None:
     """Train the task that `build` makes. `depends_on` has every setting and input path that shapes it."""
-    stamp = fingerprint(seed, depends_on)
+    stamp = fingerprint(job.version, seed, depends_on)
 
     def work(team: Team) -> None:
         torch.manual_seed(seed)

@@ -41,6 +41,7 @@ class Stream:
     collate: Callable[[list[Window], int], Batch]  # also takes the number of the pass
     batch_pieces: int
     seed: int
+    runs_a_model: bool = False  # to make its batches, which a forked process can't do on a GPU
 
     def steps(self, start: Position, rank: int = 0, processes: int = 1) -> Iterator[Step]:
         """Every process walks the same batches, and takes its own part of each."""

@@ -1,1 +1,1 @@
-"""What the Snakefile and its scripts need. Nothing here imports Snakemake or torch."""
+"""What the Snakefile and its scripts need. Only scheduling.py imports Snakemake, and nothing imports torch at first."""

@@ -1,16 +1,20 @@
-"""Run a stage as a workflow job: with a log file, its share of the machine, and errors as one message."""
+"""Run a stage as a workflow job: with a log file, its share of the machine, a receipt, and errors as one message."""
 
 import inspect
 import logging
+import os
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from pydantic import validate_call
 
-from directqe.config import load_config
+from directqe.config import Config, load_config
 from directqe.errors import DirectQEError
-from directqe.streams import cpu_count
+from directqe.machine import FIXED_THREADS, cpu_count
+from directqe.text.display import inert
+from directqe.workflow.receipts import Receipts, Step
 from directqe.workflow.resources import claim_gpus
 
 log = logging.getLogger("directqe")
@@ -22,13 +26,21 @@ def run_job(stage: Callable[..., None], job: Any, **arguments: Any) -> None:
     `job` is the `snakemake` object of a script. Text and plain dicts become the types that the stage declares.
     """
     _log_to(job.log[0])
-    arguments |= {name: value for name, value in job.params.settings.items() if name != "version"}
-    arguments = _placement(stage, job) | arguments
+    config, step = load_config(job.config), Step.of(job)
+    arguments |= {name: value for name, value in step.settings.items() if name not in ("stage", "version", "identity")}
+    arguments = _placement(stage, job, config) | arguments
+    if config.runtime.cpu_threads:
+        os.environ[FIXED_THREADS] = "1"
+    receipts = Receipts(Path(config.results_dir).expanduser())
     try:
+        receipts.withdraw(step)
+        inputs = receipts.input_digests(step)
         with claim_gpus(int(job.resources.get("gpu", 0))):
             validate_call(stage)(**arguments)
+        receipts.issue(step, inputs)
+        receipts.save()
     except DirectQEError as error:
-        log.error("\nError: %s\n", error)
+        log.error("\nError: %s\n", inert(str(error)))
         sys.exit(1)
     except Exception:
         log.exception("%s failed", stage.__name__)
@@ -40,11 +52,10 @@ def dev_file(job: Any) -> str:
     return str(job.input.pseudo_dev or f"{job.input.prepared}/dev.parquet")
 
 
-def _placement(stage: Callable[..., None], job: Any) -> dict[str, Any]:
+def _placement(stage: Callable[..., None], job: Any, config: Config) -> dict[str, Any]:
     """Where the stage writes and what it may use: all that is left out of params, so as to rerun nothing."""
-    config = load_config(job.config)
     offered = {"out": job.output[0], "threads": min(job.threads, cpu_count()), "runtime": config.runtime}
-    offered |= {"job": dict(offered), "mirror": config.mirror}
+    offered |= {"job": offered | {"version": job.params.settings["version"]}, "mirror": config.mirror}
     return {name: value for name, value in offered.items() if name in inspect.signature(stage).parameters}
 
 

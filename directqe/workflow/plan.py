@@ -7,27 +7,26 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from directqe.config import BackboneSettings, Location, load_config
-from directqe.data.locations import data_files, download_name, is_shipped
+from directqe.config import Location, Pair, load_config
+from directqe.data.locations import data_files, download_name
 from directqe.errors import DirectQEError
 from directqe.pseudo.dataset import shard_paths
-from directqe.storage import fingerprint
 
-# Raise a stage's version when a change to the code should rerun it.
+# Raise a stage's version when a change to the code should rerun it. That discards its checkpoints too.
 VERSIONS = {
     "fetch": 1,
-    "prepare": 1,
-    "import_encoder": 2,
+    "prepare": 2,
+    "import_encoder": 3,
     "train_vocabulary": 1,
     "train_generator": 1,
     "generate": 4,
-    "collect": 1,
+    "collect": 2,
     "pretrain": 1,
     "train_predictor": 1,
     "finetune": 3,
-    "ensemble": 2,
+    "ensemble": 3,
     "distill": 3,
-    "evaluate": 1,
+    "evaluate": 2,
     "study": 1,
     "report": 1,
 }
@@ -35,16 +34,12 @@ VERSIONS = {
 Settings = dict[str, Any]
 
 
-def plan_or_exit(overrides: Mapping[str, Any]) -> "Plan":
-    try:
-        return Plan(overrides)
-    except DirectQEError as error:
-        sys.exit(f"Error: {error}")
-
-
 def settings(stage: str, **values: Any) -> Settings:
-    """A rule's one param. Snakemake notices a change only in plain values."""
-    plain: Settings = to_jsonable_python({"version": VERSIONS[stage], **values})
+    """A rule's one param: all but its inputs that shapes its result.
+
+    The stage is called with `values`, except `identity`, which stands for arguments that hold paths or URLs.
+    """
+    plain: Settings = to_jsonable_python({"stage": stage, "version": VERSIONS[stage], **values})
     return plain
 
 
@@ -57,11 +52,14 @@ class Plan:
         self.downloads = f"{self.results}/_downloads"
         self.pairs = {pair.name: pair for pair in config.pairs}
         self.targets = ["eval.json", "report.html", *(["distilled/eval.json"] if config.distill.enabled else [])]
-        self._fetched = {download_name(each): each for pair in config.pairs for each in pair.locations}
+        self.fetched = {download_name(each): each for pair in config.pairs for each in pair.locations}
         self._member_backbones = [member.backbone for member in config.finetune.members]
         used = {name: config.backbones[name] for name in self._member_backbones}  # each is pretrained once
         self._detector_backbones = [name for name, each in used.items() if not each.estimator]
         self._predictor_backbones = [name for name, each in used.items() if each.estimator and each.kind == "scratch"]
+        self.uses_sample = all(
+            location.url.startswith("sample/") for pair in config.pairs for location in pair.locations
+        )
 
     def path(self, w: Any, path: str) -> str:
         return f"{self.results}/{w.pair}/{path}"
@@ -69,36 +67,28 @@ class Plan:
     # fetch and prepare
 
     def archive(self, w: Any) -> list[str]:
-        location = self._fetched[w.name]
-        return [] if location.is_remote else [str(Path(location.url).expanduser())]
-
-    def fetch_settings(self, w: Any) -> Settings:
-        location = self._fetched[w.name]  # the members of one archive share one download
-        return settings("fetch", location=location.model_copy(update={"member": location.member and "*"}))
+        location = self.fetched[w.name]
+        return [] if location.is_remote else _existing([Path(location.url).expanduser()])
 
     def data(self, w: Any) -> list[str]:
-        """The shipped sample is left out: a new checkout makes it newer, so its hash is a setting instead."""
-        paths = []
-        for location in self.pairs[w.pair].locations:
-            if name := download_name(location):
-                paths.append(f"{self.downloads}/{name}")
-            elif not is_shipped(location):
-                paths += map(str, self._files(w, location))
-        return list(dict.fromkeys(paths))
+        pair, paths = self.pairs[w.pair], []
+        for location in pair.locations:
+            name = download_name(location)
+            paths += [f"{self.downloads}/{name}"] if name else self._files(pair, location)
+        return paths
 
-    def _files(self, w: Any, location: Location) -> list[Path]:
+    def _files(self, pair: Pair, location: Location) -> list[str]:
         try:
-            return data_files(self.pairs[w.pair], location, Path(self.downloads))
+            return _existing(data_files(pair, location, Path(self.downloads)))
         except DirectQEError as error:
             sys.exit(f"Error: {error}")
 
     def prepare_settings(self, w: Any) -> Settings:
         config, pair = self.config, self.pairs[w.pair]
-        sample = fingerprint([self._files(w, each) for each in pair.locations if is_shipped(each)])
+        files = [Path(path).name for path in self.data(w) if not path.startswith(self.downloads)]
         return settings(
             "prepare",
-            version=[VERSIONS["prepare"], sample],
-            pair=pair.model_dump(exclude={"description"}),
+            identity=[_without_folders(pair.model_dump(exclude={"description"})), files],
             settings=config.prepare,
             seed=config.seed,
             needs_parallel=bool(config.pseudo.rounds or self._predictor_backbones),
@@ -110,15 +100,18 @@ class Plan:
         is_scratch = self.config.backbones[name].kind == "scratch"
         return self.path(w, "vocabulary") if is_scratch else f"{self.results}/_encoders/{name}"
 
-    def encoder_settings(self, w: Any) -> Settings:
-        return settings("import_encoder", name=self.config.backbones[w.backbone].model_dump()["name"])
+    def encoder_name(self, w: Any) -> str:
+        return str(self.config.backbones[w.backbone].model_dump()["name"])
 
-    def _backbone(self, name: str) -> BackboneSettings:
-        """As models and eval.json record it: an encoder's folder by its last part alone."""
-        backbone = self.config.backbones[name]
-        if backbone.kind == "pretrained" and Path(backbone.name).is_absolute():
-            return backbone.model_copy(update={"name": Path(backbone.name).name})
-        return backbone
+    def encoder_folder(self, w: Any) -> list[str]:
+        folder = Path(self.encoder_name(w)).expanduser()
+        return [str(folder)] if folder.is_dir() else []
+
+    def encoder_settings(self, w: Any) -> Settings:
+        return settings("import_encoder", identity=None if self.encoder_folder(w) else self.encoder_name(w))
+
+    def _backbone(self, name: str) -> Settings:
+        return portable_backbone(self.config.backbones[name].model_dump())
 
     # the generator and pseudo data
 
@@ -226,7 +219,8 @@ class Plan:
             "backbones": [self.backbone_folder(w, name) for name in names],
         }
 
-    def evaluate_settings(self, w: Any, distilled: bool = False) -> Settings:
+    def all_settings(self, distilled: bool = False) -> Settings:
+        """The config's sections that can shape a model, with the backbones that they choose."""
         config, names = self.config, [self.config.generator.backbone, *self._member_backbones]
         used = config.model_dump(exclude={"results_dir", "mirror", "runtime", "pairs", "seed", "distill", "studies"})
         if not self._predictor_backbones:
@@ -234,8 +228,31 @@ class Plan:
         if distilled:
             used["distill"] = config.distill.model_dump(exclude={"enabled"})
             names.append(config.distill.backbone)
-        used["backbones"] = {name: self._backbone(name) for name in names}
+        return used | {"backbones": {name: self._backbone(name) for name in names}}
+
+    def evaluate_settings(self, w: Any, distilled: bool = False) -> Settings:
+        """eval.json shows the sections of the stages that this pair's model went through, and no others."""
+        config, used = self.config, self.all_settings(distilled)
+        is_pretrained = config.pseudo.rounds and self._detector_backbones
+        predictor_reads_pseudo = self._predictor_backbones and config.predictor.text == "pseudo"
+        has_generator = is_pretrained or predictor_reads_pseudo or (distilled and config.pseudo.rounds)
+        if not has_generator:
+            del used["generator"]
+            used["pseudo"] = {"rounds": 0}
+            if config.generator.backbone not in (*self._member_backbones, distilled and config.distill.backbone):
+                del used["backbones"][config.generator.backbone]
+        if not is_pretrained:
+            del used["pretrain"]
+        if not self.pairs[w.pair].qe.train:
+            used["finetune"] = {"members": used["finetune"]["members"]}
+        if all(backbone["kind"] != "scratch" for backbone in used["backbones"].values()):
+            del used["vocabulary_size"]
         return settings("evaluate", description=self.pairs[w.pair].description, settings=used, seed=config.seed)
+
+    def encoders(self, w: Any, distilled: bool = False) -> dict[str, str]:
+        """The folder of each pretrained backbone that eval.json names."""
+        backbones = self.evaluate_settings(w, distilled)["settings"]["backbones"]
+        return {name: self.backbone_folder(w, name) for name, used in backbones.items() if used["kind"] == "pretrained"}
 
     def report_inputs(self, w: Any) -> dict[str, Any]:
         uses_pseudo = self.config.pseudo.rounds and self._detector_backbones
@@ -264,3 +281,26 @@ class Plan:
         jobs += [f"train_predictor-{name}" for name in self._predictor_backbones]
         jobs += [*(f"finetune-{number}" for number in range(len(self._member_backbones))), "ensemble", "evaluate"]
         return [self.path(w, f"benchmarks/{job}.tsv") for job in jobs]
+
+
+def portable_backbone(backbone: Settings) -> Settings:
+    """As models and eval.json record it: an encoder's folder by its last part alone."""
+    folder = Path(backbone.get("name", "")).expanduser()
+    is_folder = "name" in backbone and (folder.is_absolute() or folder.is_dir())
+    return backbone | {"name": folder.absolute().name} if is_folder else backbone
+
+
+def _without_folders(value: Any) -> Any:
+    """A pair's settings, with each file by its name alone."""
+    if isinstance(value, dict):
+        named = {"url": Location(url=value["url"]).name} if "url" in value else {}
+        return {key: _without_folders(part) for key, part in value.items()} | named
+    return list(map(_without_folders, value)) if isinstance(value, list) else value
+
+
+def _existing(paths: list[Path]) -> list[str]:
+    """Snakemake would pass over a missing input, if a result made from another were there."""
+    for path in paths:
+        if not path.exists():
+            sys.exit(f"Error: {path}: no such file")
+    return list(map(str, paths))

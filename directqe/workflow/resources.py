@@ -9,11 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-
-def visible_gpus() -> list[str]:
-    if (listed := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
-        return [gpu for gpu in listed.split(",") if gpu not in ("", "-1")]
-    return [str(number) for number, _ in enumerate(Path("/dev").glob("nvidia[0-9]*"))]
+from directqe.machine import visible_gpus
 
 
 def heavy_job_threads(cores: int, gpus: int, cpu_threads: int | None) -> int:

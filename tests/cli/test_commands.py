@@ -8,10 +8,8 @@ import sys
 import pandas as pd
 import pytest
 import yaml
-from typer.testing import CliRunner
 
 from directqe import DirectQEError
-from directqe.cli.main import app
 from directqe.config import load_config
 from tests.running import directqe
 
@@ -25,19 +23,11 @@ def lines(text):
 
 
 @pytest.fixture
-def run(results, write, tmp_path, monkeypatch):
-    """In-process, to spare starting torch each time. MODEL stands for the offline preset's model."""
-    monkeypatch.chdir(tmp_path)
+def run(results, write, command):
+    """MODEL stands for the offline preset's model."""
     for name, texts in (("src", SOURCES), ("mt", TRANSLATIONS), ("pairs.tsv", PAIRS)):
         write(name, "".join(f"{text}\n" for text in texts))
-
-    def run(command):
-        arguments = [str(results / "model") if word == "MODEL" else word for word in command.split()]
-        done = CliRunner().invoke(app, arguments, catch_exceptions=False)
-        assert done.exit_code == 0, done.output
-        return done.stdout
-
-    return run
+    return lambda line: command(line, results / "model").stdout
 
 
 @pytest.fixture
@@ -85,44 +75,44 @@ def test_parquet_and_wmt_files_hold_the_same_predictions(run, expected, tmp_path
 
 
 def test_filter_splits_a_corpus_and_loses_nothing(run, expected, tmp_path):
-    best = sorted(sorted(range(5), key=lambda i: expected[i]["score"])[:3])
+    best = sorted(sorted([0, 2, 4], key=lambda i: expected[i]["score"])[:2])
     run("filter MODEL --tsv pairs.tsv --share 0.6 --keep keep.tsv --rest rest.tsv.gz")
     assert lines((tmp_path / "keep.tsv").read_text("utf-8")) == [PAIRS[i] for i in best]
     assert lines(gzip.decompress((tmp_path / "rest.tsv.gz").read_bytes()).decode()) == [
         PAIRS[i] for i in range(5) if i not in best
     ]
     run("filter MODEL --src src --mt mt --threshold 0.999 --keep keep --rest rest")
-    assert [(tmp_path / f"rest.{side}").read_text() for side in ("src", "mt")] == ["It rains.\n", "\n"]
+    assert [(tmp_path / f"rest.{side}").read_text() for side in ("src", "mt")] == ["\nIt rains.\n", "\n\n"]
 
 
 def test_compare_ranks_systems_and_picks_the_best_lines(run, write, tmp_path):
     write("silent", "\n" * 5)
     first, second = json.loads(run("compare MODEL silent mt --src src --best best --json"))
-    assert (first["system"], second["system"], second["score"]) == ("mt", "silent", 0.8)
+    assert (first["system"], second["system"], second["score"]) == ("mt", "silent", 1)
     assert (tmp_path / "best").read_bytes() == (tmp_path / "mt").read_bytes()
     assert lines(run("compare MODEL silent mt --src src"))[1].endswith(" mt")
 
 
 @pytest.mark.parametrize(
-    ("command", "message"),
+    ("line", "message"),
     [
         ("predict MODEL --src long --mt mt", "long, line 5: expected a segment of at most 2000 words"),
         ("label --mt long --pe mt --out out --tokenized", "long, line 5: expected a segment of at most 2000 words"),
         ("predict MODEL --src src --mt d.mt", "d.mt, line 2: expected 5 lines"),
         ("predict MODEL --tsv pairs.tsv --out pairs.tsv", "a name of its own"),
-        ("predict MODEL --tsv pairs.tsv --format wmt --out d", "labels would be lost"),
+        ("predict MODEL --tsv pairs.tsv --format wmt --out d", r"d\.hter exists"),
         ("filter MODEL --tsv pairs.tsv --share 0.5 --keep a --rest a", "a name of its own"),
         ("filter MODEL --tsv pairs.tsv --keep a --rest b", "either --threshold or --share"),
         ("init --out src", "exists already"),
     ],
 )
-def test_bad_input_is_refused_before_the_model_is_loaded(run, write, monkeypatch, command, message):
+def test_bad_input_is_refused_before_the_model_is_loaded(run, write, monkeypatch, line, message):
     monkeypatch.delattr("directqe.prediction.model.Model.load")
     write("long", "a\n" * 4 + "b " * 2001)
     write("d.mt", "a\n")
     write("d.hter", "0\n")
     with pytest.raises(DirectQEError, match=message):
-        run(command)
+        run(line)
 
 
 def test_label_cuts_raw_text(run, write, tmp_path):
@@ -145,10 +135,10 @@ def test_inspect_agrees_with_pandas(results):
 def test_init_keeps_odd_paths_as_text(tmp_path):
     directqe("init", "--pair", "ja-th", "--parallel", 'it\'s "#1": $x.tsv', cwd=tmp_path)
     (pair,) = load_config(yaml.safe_load((tmp_path / "directqe.yaml").read_text())).pairs
-    assert (pair.languages, pair.parallel[0].tsv.url, pair.qe.train) == (("ja", "th"), 'it\'s "#1": $x.tsv', None)
+    assert (pair.languages, pair.parallel[0].table.url, pair.qe.train) == (("ja", "th"), 'it\'s "#1": $x.tsv', None)
 
 
 def test_the_light_commands_and_the_snakefile_never_import_torch():
-    modules = "cli.main data.label evaluation.files cli.inspect workflow.plan workflow.resources".split()  # noqa: SIM905
+    modules = "cli.main data.label evaluation.files cli.inspect workflow.freshness workflow.resources".split()  # noqa: SIM905
     script = "".join(f"import directqe.{module}; " for module in modules) + "import sys; print('torch' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "False\n"

@@ -1,13 +1,17 @@
 """Against WMT's own labels and scores."""
 
 import json
+import shlex
 import shutil
 
 import numpy as np
 import pytest
 
-from directqe.config import QEData, load_config
+from directqe import DirectQEError
+from directqe.config import ScoreScale, load_config
 from directqe.data.qe import read_qe
+from directqe.formats.opening import open_table
+from directqe.formats.record import TRAINING, Reading
 from directqe.text.words import cut
 from tests.running import directqe
 
@@ -63,7 +67,8 @@ def test_evaluate_gives_the_wmt19_results(unpack, tmp_path, pair, submission, pu
 
 def test_raw_direct_assessments_are_read_whole_and_cut_as_wmt_cut_them(unpack):
     table = next(unpack("direct-assessments/dev/en-zh-dev.tar.gz").rglob("*.tsv"))
-    raw = read_qe(table, ("en", "zh"), QEData(score={"column": "mean", "best": 100, "worst": 0}))
+    document = open_table(table, Reading(TRAINING, {"score": "mean"}, languages=("en", "zh")))
+    raw = read_qe(document, ScoreScale(best=100, worst=0)).examples
     official = (unpack("post-editing/dev/en-zh-dev.tar.gz") / "en-zh-dev/dev.mt").read_text("utf-8").splitlines()
     assert sum(each.mt == cut(line, "zh", tokenized=True) for each, line in zip(raw, official, strict=True)) >= 995
     assert raw[1].score == pytest.approx(0.4)
@@ -76,3 +81,40 @@ def test_presets_pin_the_public_files(mirror, preset):
 
     for location in load_config({"extends": preset}).pairs[0].locations:
         assert sha256(mirror / location.url.removeprefix(MIRRORED_SITE)) == location.sha256
+
+
+@pytest.fixture
+def wmt(mirror):
+    return lambda pattern: shlex.quote(str(next(mirror.glob(f"WMT-QE-Task/*/*/{pattern}"))))
+
+
+def test_evaluate_gives_the_wmt22_results(command, wmt):
+    gold = wmt("*labels/task1_mqm/en-de/*z_score"), wmt("*labels/task1_word-level/en-de/*.tags")
+    submission = [wmt(f"official*/{task}/en-de/IST*/predictions.txt") for task in ("task1_mqm", "task1_word-level")]
+    scores = json.loads(command("evaluate --gold {} --gold {} --pred {} --pred {}".format(*gold, *submission)).stdout)
+    assert [round(scores["sentence"]["spearman"], 3), round(scores["words"]["mcc"], 3)] == [0.561, 0.303]
+    assert round(scores["words_without_eos"]["mcc"], 3) == 0.302
+
+
+def test_wmt23s_spans_are_read_for_one_pair_against_its_own_text(command, wmt):
+    gold, mt = wmt("gold_labels/*T2_header.tsv"), wmt("test_data_2023/task2/en-de/*.mt")
+    with pytest.raises(DirectQEError, match="--pair to choose one, found en-de, zh-en, he-en"):
+        command(f"evaluate --gold {gold} --pred {gold}")
+    scores = json.loads(command(f"evaluate --gold {gold} --gold mt={mt} --pred {gold} --pair en-de").stdout)
+    assert scores["words"]["mcc"] == 1
+
+
+def test_marks_and_offsets_give_the_same_tags_for_the_same_ratings(unpack, mirror):
+    marks = next(unpack("en-de-train-2021-ted.tar.gz").rglob("*.tsv"))
+    offsets = (
+        next(mirror.rglob("2021_TED_en-de_processed.tsv")),
+        {"src": 5, "mt": 6, "start": 7, "end": 8, "severity": 9},
+    )
+    marked, by_offset = (
+        {(*each.src, *each.mt, *each.tags) for each in read_qe(open_table(path, reading), ScoreScale()).examples}
+        for path, reading in (
+            (marks, Reading(TRAINING, languages=("en", "de"))),
+            (offsets[0], Reading(TRAINING, offsets[1], languages=("en", "de"))),
+        )
+    )
+    assert len(marked & by_offset) > 0.97 * len(by_offset) > 4000

@@ -4,8 +4,13 @@ import pytest
 from directqe import DirectQEError
 from directqe.data.example import Example
 from directqe.evaluation.compare import rank
-from directqe.evaluation.files import evaluate_files
+from directqe.evaluation.files import evaluate_documents, open_labels
 from directqe.evaluation.scores import Comparison
+from directqe.formats.record import EVALUATION, Reading
+
+
+def evaluate_files(*paths):
+    return evaluate_documents(*(open_labels([str(path)], Reading(EVALUATION)) for path in paths))
 
 
 def test_metrics_on_a_case_worked_out_from_their_definitions(write, tmp_path):
@@ -23,7 +28,7 @@ def test_metrics_on_a_case_worked_out_from_their_definitions(write, tmp_path):
 def test_predictions_of_another_length_are_refused(write, tmp_path):
     write("gold.hter", "0\n1\n")
     write("pred.hter", "0\n")
-    with pytest.raises(DirectQEError, match=r"pred\.hter, line 2: expected 2 lines"):
+    with pytest.raises(DirectQEError, match=r"pred\.hter: expected 2 rows"):
         evaluate_files(tmp_path / "gold", tmp_path / "pred")
 
 

@@ -52,10 +52,17 @@ def test_int8_stays_close_to_floats_and_ignores_batch_mates(pretrained, load, tm
     assert together["sentence"] == pytest.approx([rounded.detect([each])["sentence"][0] for each in test], abs=1e-5)
 
 
-@needs_int8
-def test_int8_is_left_off_when_it_disagrees_or_dev_is_too_small_to_tell(pretrained, load, monkeypatch):
+def test_a_model_gets_int8_from_any_machine_and_a_small_dev(pretrained, load, monkeypatch):
+    monkeypatch.setattr(hardware, "has_fast_int8", lambda device: False)
+    examples = calibration.calibration_examples(read_split(pretrained.data, "dev")[:2], pretrained.data)
+    assert len(examples) == 320 and calibrate(load(), examples, CPU)
+    assert calibrate(load(), examples[:20], CPU)
+
+
+@pytest.mark.parametrize("has_int8", {False, hardware.has_fast_int8(CPU)})
+def test_int8_is_left_off_when_it_disagrees(pretrained, load, monkeypatch, has_int8):
+    monkeypatch.setattr(hardware, "has_fast_int8", lambda device: has_int8)
     dev = read_split(pretrained.data, "dev")
-    assert calibrate(load(), dev[:80], CPU) is None
     too_narrow = {name: each / 50 for name, each in calibrate(load(), dev, CPU).items()}
     monkeypatch.setattr(calibration, "measure_ranges", lambda *_: too_narrow)
     assert calibrate(load(), dev, CPU) is None

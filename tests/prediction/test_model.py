@@ -3,9 +3,11 @@ import os
 import shutil
 import subprocess
 import sys
+import unicodedata
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -65,12 +67,43 @@ def test_an_untrained_head_gives_none():
         (["a"], [], "1 translations"),
         ("ab", "cd", "a single string"),
         (["a"], [float("nan")], "pair 1: expected two strings"),
+        ({"a": "b"}, {"a": "c"}, "found a dict"),
+        ({"a", "b"}, ["c", "d"], "found a set"),
+        (pd.DataFrame({"src": ["a"]}), ["b"], "found a DataFrame"),
+        (iter("a"), iter("bc"), "1 translations, one for each source, found more"),
+        (["ab"], None, "pair 1: expected two strings"),
+        ({"Hi": "Hallo"}, None, "found a dict"),
+        ([{"text": "a", "mt": "b"}], None, "a column for src"),
+        (pd.DataFrame({"src": ["a", "b"], "mt": ["c", None]}), None, "pair 2: expected text for mt"),
+        (["a"], ["\ud83d"], "the lone surrogate"),
+        (["a" * 100_001], ["b"], "at most 100,000 characters"),
+        (["你好"], ["Hello"], "each side in the other's script"),
         (["a", "b " * 2001], ["a", "b"], "pair 2: expected a segment of at most 2000 words"),
     ],
 )
 def test_bad_arguments_are_refused(model, sources, translations, message):
     with pytest.raises(DirectQEError, match=message):
         model.predict(sources, translations)
+
+
+def test_dicts_frames_and_generators_give_what_lists_give(model):
+    sources, translations = SOURCES[:3], TRANSLATIONS[:3]
+    expected = model.predict(sources, translations)
+    frame = pd.DataFrame({"MT": translations, "source": sources}, index=[7, 3, 5])
+    assert model.predict(frame.source, frame.MT) == model.predict(iter(sources), np.array(translations)) == expected
+    for rows in (frame, frame.to_dict("records"), frame.to_dict("list"), frame[["source", "MT"]].to_numpy()):
+        assert model.predict(rows) == list(model.stream(rows)) == expected
+    assert [each["input"] for each in model.predict(frame.reset_index())] == [{"index": 7}, {"index": 3}, {"index": 5}]
+
+
+def test_canonically_equal_text_gives_equal_scores_and_spans_in_the_text_as_given(model):
+    pair = "A café in Köln.", "Köln的café。한국"
+    composed, decomposed = model.predict(
+        [[unicodedata.normalize(form, text) for text in pair] for form in ("NFC", "NFD")]
+    )
+    assert (composed["score"], composed["probs"]) == (decomposed["score"], decomposed["probs"])
+    assert "".join(decomposed["words"]) == decomposed["mt"] != composed["mt"]
+    assert all(decomposed["mt"][span["start"] : span["end"]] == span["text"] for span in decomposed["spans"])
 
 
 @given(st.text(st.sampled_from(list("ab ，,ｆ😀\u3000\t中文"))), st.randoms())

@@ -17,6 +17,7 @@ pytestmark = [
 def test_the_offline_preset_completes_on_slurm_though_a_training_job_is_cancelled(tmp_path):
     profile = yaml.safe_load((WORKFLOW_DIR / "profiles/slurm/config.yaml").read_text())
     profile |= {  # a node with two CPUs and no accounting database
+        "max-threads": 1,
         "set-threads": dict.fromkeys(profile["set-threads"], 1),
         "slurm-status-command": "squeue",
         "slurm-init-seconds-before-status-checks": 2,

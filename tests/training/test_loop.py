@@ -1,19 +1,25 @@
 import gc
 import logging
+import os
+import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from functools import partial
+from types import SimpleNamespace
 
 import pytest
 import torch
 
 from directqe import DirectQEError
 from directqe.config import WORKFLOW_DIR
+from directqe.data.parquet import write_examples
+from directqe.data.prepare import read_split
 from directqe.models.backbone import read_weights
 from directqe.models.detector import Detector
 from directqe.storage import fingerprint, read_json
 from directqe.training.checkpoint import Checkpoint
-from directqe.training.processes import in_background
+from directqe.training.processes import Team, in_background
 from tests.toy import Stages
 
 
@@ -69,6 +75,28 @@ def test_a_checkpoint_from_other_inputs_is_not_resumed(noisy, interrupt, tmp_pat
     assert fingerprint(train(tmp_path / "a")) == fingerprint(train(tmp_path / "b"))
 
 
+def test_a_checkpoint_from_another_version_of_the_stage_is_not_resumed(noisy, interrupt, tmp_path, caplog):
+    interrupt(partial(noisy.finetune, tmp_path / "a", max_steps=6), step=3)
+    with caplog.at_level(logging.INFO):
+        noisy.finetune(tmp_path / "a", max_steps=6, version=2)
+    assert "starting afresh" in caplog.text
+
+
+def test_rows_that_lack_labels_switch_no_head_off_and_a_stage_with_none_fails(noisy, tmp_path):
+    train, dev = (read_split(noisy.data, split) for split in ("train", "dev"))
+    stages = Stages(shutil.copytree(noisy.folder, tmp_path / "copy"), noisy.config)
+    no_tags = {"tags": None, "gap_tags": None, "ref": None}
+    for split, examples in (("train", train), ("dev", dev)):
+        gappy = [replace(each, **no_tags) if each.id % 2 else replace(each, score=None) for each in examples]
+        write_examples(stages.data / f"{split}.parquet", gappy)
+    member = stages.finetune(tmp_path / "member", epochs=25)
+    best = max(read_json(member / "curves.json")["curves"], key=lambda point: point["quality"])
+    assert best["pearson"] > 0.5 and best["words_mcc"] > 0.4
+    write_examples(stages.data / "train.parquet", [replace(each, **no_tags) for each in train])
+    with pytest.raises(DirectQEError, match="nothing to learn from"):
+        stages.finetune(tmp_path / "none", score_weight=0)
+
+
 def test_a_truncated_checkpoint_is_named(noisy, interrupt, tmp_path):
     interrupt(partial(noisy.finetune, tmp_path / "a"), step=1)
     checkpoint = tmp_path / ".a.checkpoint"
@@ -119,7 +147,16 @@ for count in (2, 1):
 
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_batches_made_in_the_background_come_in_order():
-    assert [each.item() for each in in_background(lambda: map(torch.tensor, range(300)))] == list(range(300))
+    batches = list(in_background(lambda: map(torch.tensor, range(300))))
+    assert [batch.item() for batch in batches] == list(range(300))
+    assert not any(batch.is_shared() for batch in batches)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.parametrize("runs_a_model", [True, False])
+def test_on_a_gpu_batches_that_take_a_model_are_made_in_this_process(runs_a_model):
+    stream = SimpleNamespace(runs_a_model=runs_a_model, steps=lambda *_: iter([os.getpid()]))
+    assert (list(Team(torch.device("cuda")).steps(stream, None)) == [os.getpid()]) == runs_a_model
 
 
 def test_a_finished_training_holds_on_to_no_network(noisy, tmp_path):

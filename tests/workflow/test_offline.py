@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 from directqe.config import WORKFLOW_DIR
-from directqe.evaluation.files import evaluate_files
+from directqe.evaluation.files import evaluate_documents, open_labels
+from directqe.formats.record import EVALUATION, Reading
 from tests.running import planned, snakemake
 
 PRESET = ("--configfile", "configs/offline.yaml")
@@ -19,7 +20,8 @@ AFTER_TRAINING = {"ensemble": 1, "evaluate": 1, "write_report": 1}
 def test_eval_json_has_the_scores_of_the_prediction_files(results):
     evaluation = json.loads((results / "eval.json").read_text())
     for split in ("dev", "test"):
-        rescored = evaluate_files(WORKFLOW_DIR / "sample/qe" / split, results / "predictions" / split)
+        prefixes = (WORKFLOW_DIR / "sample/qe" / split, results / "predictions" / split)
+        rescored = evaluate_documents(*(open_labels([str(prefix)], Reading(EVALUATION)) for prefix in prefixes))
         assert list(evaluation[split]) == ["sentence", "words", "gaps", "words_and_gaps"]
         for level, metrics in rescored.items():
             assert evaluation[split][level] == pytest.approx(metrics, abs=1e-3)

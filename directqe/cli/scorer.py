@@ -1,0 +1,38 @@
+"""The model, as the commands that score users' files share it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from directqe.formats.record import Reading, Record
+from directqe.prediction.locate import find_model
+from directqe.prediction.result import Prediction
+from directqe.progress import Progress
+
+if TYPE_CHECKING:
+    from directqe.prediction.model import Model
+
+
+class Scorer:
+    """Reads the model's manifest at once, and its weights only when all else has been checked."""
+
+    def __init__(self, name: str, reading: Reading, tokenized: bool) -> None:
+        self.folder, manifest = find_model(name)
+        self.reading, self.tokenized = replace(reading, model_languages=tuple(manifest["languages"])), tokenized
+
+    @cached_property
+    def model(self) -> "Model":
+        from directqe.models.hardware import keep_freed_memory
+        from directqe.prediction.model import Model
+
+        keep_freed_memory()
+        return Model.load(self.folder)
+
+    def predict(self, records: Iterable[Record], total: int = 0) -> Iterator[Prediction]:
+        """With the `total` known, a long run logs its progress."""
+        predictions, progress = self.model.predict_records(records, self.reading, self.tokenized), Progress("scoring")
+        for count, prediction in enumerate(predictions, start=1):
+            if count < total:
+                progress.advance(1, count / total)
+            yield prediction

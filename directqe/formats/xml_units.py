@@ -1,0 +1,152 @@
+"""What TMX and XLIFF share: streaming XML safely, the text of a segment, and copying units byte for byte."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from typing import Any, BinaryIO, ClassVar
+from xml.parsers import expat
+
+from lxml import etree
+
+from directqe.errors import unexpected
+from directqe.formats.lines import MAX_LINE_BYTES, open_bytes
+from directqe.formats.record import Document, Place
+from directqe.text.markup import MARKUP
+
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+MAX_UNIT_BYTES = 16 * MAX_LINE_BYTES
+_CHUNK = 2**16
+_CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec"}  # they hold a native code, or stand for one
+_PAIRED = {"g", "pc"}  # they hold text
+_EMBEDDED_FILES = {"internal-file", "skeleton"}  # CAT tools put the whole original document there
+
+
+class XmlDocument(Document):
+    root_name: ClassVar[str]
+    unit_names: ClassVar[tuple[str, ...]]
+
+    def units(self) -> Iterator[tuple[int, Any]]:
+        """Each unit with its number. Its ancestors and any header stay in memory, and earlier units do not."""
+        parser: Any = etree.XMLPullParser(("end",), resolve_entities=False, no_network=True, remove_comments=True)
+        number, unit_bytes, root = 0, 0, None
+        try:
+            with open_bytes(self.path) as file:
+                while chunk := file.read(_CHUNK):
+                    parser.feed(chunk)
+                    unit_bytes += len(chunk)
+                    for _, element in parser.read_events():
+                        if root is None:
+                            root = self._checked_root(element)
+                            unit_tags = {sibling_tag(root, name) for name in self.unit_names}
+                        if element.tag in unit_tags:
+                            yield number, element
+                            element.getparent().remove(element)
+                            number, unit_bytes = number + 1, 0
+                        elif local_name(element) in _EMBEDDED_FILES:
+                            element.clear()
+                            unit_bytes = 0
+                    if unit_bytes > MAX_UNIT_BYTES:
+                        raise unexpected(self.path, f"a unit in every {MAX_UNIT_BYTES:,} bytes", "a longer stretch")
+            parser.close()
+        except etree.XMLSyntaxError as error:
+            raise unexpected(self.path, "well-formed XML", str(error).splitlines()[0]) from None
+
+    def _checked_root(self, element: Any) -> Any:
+        tree = element.getroottree()
+        if (name := local_name(tree.getroot())) != self.root_name:
+            raise unexpected(self.path, f"the root element <{self.root_name}>", f"<{name}>")
+        if tree.docinfo.internalDTD is not None and tree.docinfo.internalDTD.entities():
+            raise unexpected(self.path, "XML that declares no entities", "some")
+        return tree.getroot()
+
+    def place(self, element: Any) -> Place:
+        return Place(self.path, element.sourceline)
+
+    def copy(self, units: Container[int], outs: Sequence[BinaryIO]) -> None:
+        cutter = _Cutter(self.unit_names, units, outs[0])
+        with open_bytes(self.path) as file:
+            try:
+                while chunk := file.read(_CHUNK):
+                    cutter.feed(chunk)
+                cutter.feed(b"")
+            except (expat.ExpatError, ValueError) as error:
+                raise unexpected(self.path, "XML in UTF-8, UTF-16 or a single-byte encoding", error) from None
+
+
+class _Cutter:
+    """Copies XML without some of its units. lxml would respell the rest, and expat knows each event's byte."""
+
+    def __init__(self, unit_names: Sequence[str], kept: Container[int], out: BinaryIO) -> None:
+        self._unit_names, self._kept, self._out = unit_names, kept, out
+        self._unit_tags: set[str] = set()
+        self._pending, self._done = bytearray(), 0  # the bytes that are not yet copied or dropped, and their offset
+        self._number, self._in_unit, self._is_dropping = 0, False, False
+        self._parser = expat.ParserCreate(namespace_separator=" ")
+        self._parser.StartElementHandler, self._parser.EndElementHandler = self._start, self._end
+        self._parser.DefaultHandler = self._other
+
+    def feed(self, chunk: bytes) -> None:
+        """An empty chunk ends the file."""
+        self._pending += chunk
+        self._parser.Parse(chunk, not chunk)
+        if not chunk:
+            self._out.write(self._pending)
+
+    def _start(self, tag: str, _: object) -> None:
+        if not self._unit_tags:
+            namespace = tag[: tag.rfind(" ") + 1]
+            self._unit_tags = {namespace + name for name in self._unit_names}
+        if not self._in_unit:
+            self._in_unit = tag in self._unit_tags
+            self._cut(drop_next=self._in_unit and self._number not in self._kept)
+
+    def _end(self, tag: str) -> None:
+        if tag in self._unit_tags:
+            self._number, self._in_unit = self._number + 1, False
+        elif not self._in_unit:
+            self._cut(drop_next=False)
+
+    def _other(self, text: str) -> None:
+        if not self._in_unit and text.strip():  # the space after a unit goes where the unit goes
+            self._cut(drop_next=False)
+
+    def _cut(self, drop_next: bool) -> None:
+        count = self._parser.CurrentByteIndex - self._done
+        if not self._is_dropping:
+            self._out.write(self._pending[:count])
+        del self._pending[:count]
+        self._done, self._is_dropping = self._done + count, drop_next
+
+
+def local_name(element: Any) -> str:
+    return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def sibling_tag(element: Any, name: str) -> str:
+    """The tag of an element called `name` in the namespace of `element`."""
+    return f"{element.tag[: element.tag.rfind('}') + 1]}{name}"
+
+
+def segment_text(element: Any) -> str:
+    """The text, with each inline code as one word: its native form if that is a tag or a placeholder."""
+    if element is None:
+        return ""
+    parts = [element.text or ""]
+    for child in element:
+        parts += [_inline_text(child), child.tail or ""]
+    return "".join(parts)
+
+
+def _inline_text(element: Any) -> str:
+    name = local_name(element)
+    if not name:  # a processing instruction, or an entity of a DTD that is never loaded
+        return element.text if element.tag is etree.Entity else ""
+    if name == "cp":  # a character that XML can't hold, which is never a visible one
+        return " "
+    if name not in _CODES | _PAIRED:
+        return "" if element.get("mtype") == "x-sdl-deleted" else segment_text(element)
+    number = element.get("id") or element.get("startRef") or element.get("x") or element.get("i") or ""
+    stand_in = name + re.sub(r"[^A-Za-z0-9_.-]", "", number)[:40]
+    if name in _PAIRED:
+        return f"<{stand_in}>{segment_text(element)}</{stand_in}>"
+    native = "".join(element.itertext())
+    return native if MARKUP.fullmatch(native) else f"<{stand_in}/>"

@@ -1,0 +1,141 @@
+"""Results of version 0.1, which have no receipts. Those that eval.json's provenance proves current are given one."""
+
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from directqe.config import Pair
+from directqe.data.example import LEVELS, Example, has_label
+from directqe.data.locations import data_files, open_split
+from directqe.errors import DirectQEError
+from directqe.storage import MANIFEST, WEIGHTS, read_json
+from directqe.text.words import sentence_key
+from directqe.workflow.plan import Plan, portable_backbone
+from directqe.workflow.receipts import Receipts, Step
+
+_BEFORE_FINE_TUNING = ("prepare", "vocabulary_size", "backbones", "generator", "pseudo", "pretrain", "predictor")
+# The parts of the config that must be as eval.json recorded them. The other stages are quick, and run again.
+_SHAPED_BY = {
+    "prepare": ("prepare",),
+    **dict.fromkeys(
+        ("train_vocabulary", "train_generator", "generate", "collect", "pretrain", "train_predictor"),
+        _BEFORE_FINE_TUNING,
+    ),
+    **dict.fromkeys(("finetune", "ensemble"), (*_BEFORE_FINE_TUNING, "finetune")),
+    "distill": (*_BEFORE_FINE_TUNING, "finetune", "distill"),
+}
+_COPYING_SECONDS = 600  # that a copy of the results, which gives each file a new date, may have taken
+
+
+class Takeover:
+    def __init__(self, plan: Plan, receipts: Receipts) -> None:
+        self._plan, self._receipts = plan, receipts
+
+    def consider(self, step: Step) -> None:
+        """Give the step's results a receipt, if they have none and are proved current."""
+        if self._receipts.read(step.outputs[0]):
+            return
+        earlier = filter(None, map(self._receipts.read, step.inputs))
+        if all(receipt.taken_over for receipt in earlier) and self._is_current(step):
+            self._receipts.issue(step, self._receipts.input_digests(step), taken_over=True)
+
+    def _is_current(self, step: Step) -> bool:
+        result = step.outputs[0]
+        top, *rest = result.relative_to(self._receipts.results).parts
+        if step.stage in ("fetch", "import_encoder"):
+            return result.exists() and self._is_same_copy(step)
+        record = self._receipts.results / top / ("distilled/eval.json" if rest[0] == "distilled" else "eval.json")
+        if step.stage not in _SHAPED_BY or rest[0] == "studies" or not (evaluation := _old_evaluation(record)):
+            return False
+        if result.exists() and result.stat().st_mtime > record.stat().st_mtime + _COPYING_SECONDS:
+            return False  # from a later run that never reached eval.json
+        provenance, now = evaluation["provenance"], self._plan.all_settings(distilled=rest[0] == "distilled")
+        if provenance["seed"] != self._plan.config.seed:
+            return False
+        backbones = {name: portable_backbone(used) for name, used in provenance["settings"]["backbones"].items()}
+        recorded = provenance["settings"] | {"backbones": backbones}
+        if any(recorded.get(part) != now.get(part) for part in _SHAPED_BY[step.stage]):
+            return False
+        if step.stage == "prepare":
+            return _has_same_data(self._plan.pairs[top], result, provenance["data"], self._plan, self._receipts)
+        if step.stage in ("finetune", "ensemble") and not self._is_in_model(step, record.with_name("model")):
+            return False
+        return step.stage != "ensemble" or evaluation["description"] == step.settings["description"]
+
+    def _is_in_model(self, step: Step, model: Path) -> bool:
+        """Whether the members are the ones that were assembled, and so scored."""
+        assembled = {self._receipts.file_hash(file) for file in model.glob(f"members/*/{WEIGHTS}")}
+        members = [folder / WEIGHTS for folder in (step.outputs if step.stage == "finetune" else step.inputs)]
+        return bool(assembled) and all(self._receipts.file_hash(file) in assembled for file in members if file.exists())
+
+    def _is_same_copy(self, step: Step) -> bool:
+        """A URL is in its download's name, and a Hub name in eval.json. A local file or folder is copied again."""
+        result = step.outputs[0]
+        records = (_old_evaluation(self._receipts.results / name / "eval.json") for name in self._plan.pairs)
+        recorded = [evaluation["provenance"]["settings"]["backbones"] for evaluation in records if evaluation]
+        if not recorded or (step.stage == "fetch" and not step.inputs):
+            return bool(recorded)
+        if not step.inputs:
+            return any(
+                backbones.get(result.name, {}).get("name") == step.settings["identity"] for backbones in recorded
+            )
+        with tempfile.TemporaryDirectory(prefix="directqe-") as folder:
+            if step.stage == "import_encoder":
+                from directqe.models.importing import import_encoder, is_same_encoder
+
+                import_encoder(name=str(step.inputs[0]), out=Path(folder, "copy"))
+                return is_same_encoder(Path(folder, "copy"), result)
+            from directqe.data.fetch import fetch
+
+            fetch(location=self._plan.fetched[result.name], out=Path(folder, "copy"))
+            return self._receipts.files(Path(folder, "copy")) == self._receipts.files(result)
+
+
+def _old_evaluation(path: Path) -> dict[str, Any] | None:
+    try:
+        evaluation: dict[str, Any] = read_json(path)
+        return evaluation if evaluation["provenance"]["versions"]["directqe"].startswith("0.1.") else None
+    except (OSError, DirectQEError, KeyError, TypeError):
+        return None
+
+
+def _has_same_data(pair: Pair, prepared: Path, recorded: Mapping[str, Any], plan: Plan, receipts: Receipts) -> bool:
+    if not (prepared / MANIFEST).exists():
+        return False
+    manifest, downloads = read_json(prepared / MANIFEST), Path(plan.downloads)
+    files = [sorted(map(receipts.file_hash, data_files(pair, location, downloads))) for location in pair.locations]
+    return (
+        all(manifest[key] == recorded[key] for key in recorded)
+        and files == [sorted(entry["sha256"].values()) for entry in manifest["files"]]
+        and (manifest["languages"], manifest["score"]) == (list(pair.languages), pair.qe.score.described())
+        and (manifest["dev"] == "given") == bool(pair.qe.dev)
+        and ("test" in manifest["qe"]) == bool(pair.qe.test)
+        and not any(corpus.columns or (corpus.table and corpus.table.columns) for corpus in pair.parallel)
+        and _was_read_rightly(pair, prepared, downloads)
+    )
+
+
+def _was_read_rightly(pair: Pair, prepared: Path, downloads: Path) -> bool:
+    """Version 0.1 could take the wrong column, or learn nothing because one row had no labels."""
+    from directqe.data.prepare import read_split
+    from directqe.data.qe import read_qe
+
+    now = [
+        example
+        for split in pair.qe.splits
+        for example in read_qe(open_split(pair, split, downloads), pair.qe.score, pair.qe.tokenized).examples
+    ]
+    train, dev, test = (read_split(prepared, split) for split in ("train", "dev", "test"))
+    then, same_words = train + dev + test, {(*example.src, *example.mt) for example in now}
+    return (
+        set(map(_reading, then)) <= set(map(_reading, now))
+        and all(map(has_label, train + dev))
+        and 2 * sum((*example.src, *example.mt) in same_words for example in then) >= len(then)
+    )
+
+
+def _reading(example: Example) -> tuple[object, ...]:
+    """Which texts and labels a row was given, however its words were cut."""
+    texts = (sentence_key(words or []) for words in (example.src, example.mt, example.ref))
+    return *texts, *(not example.label(level) and example.label(level) != 0 for level in LEVELS)

@@ -1,0 +1,37 @@
+import pytest
+import torch
+
+from directqe import DirectQEError
+from directqe.machine import FIXED_THREADS
+from directqe.models import hardware, threads
+
+
+@pytest.mark.parametrize(("idle", "ours", "free"), [(0, 4, 4), (2.9, 1, 4), (0, 2.7, 3), (1, 1, 2), (0, 0.2, 1)])
+def test_cpus_that_others_keep_busy_are_not_free(monkeypatch, idle, ours, free):
+    samples = iter([(0, 0, 0), (1, idle, ours)])
+    monkeypatch.setattr(threads, "cpu_count", lambda: 4)
+    monkeypatch.setattr(threads.FreeCpus, "_sample", lambda _: next(samples))
+    assert threads.FreeCpus().count() == free
+
+
+@pytest.mark.parametrize(("is_fixed", "expected"), [("", [2, 1, 2, 1]), ("1", [2, 2, 2, 2])])
+def test_threads_follow_the_free_cpus_and_are_put_back(monkeypatch, request, is_fixed, expected):
+    request.addfinalizer(lambda before=torch.get_num_threads(): torch.set_num_threads(before))  # noqa: B008
+    torch.set_num_threads(2)
+    monkeypatch.setenv(FIXED_THREADS, is_fixed)
+    monkeypatch.setattr(threads.FREE_CPUS, "count", iter([8, 1, 2, 1]).__next__)
+    assert [torch.get_num_threads() for _ in threads.on_free_cpus(range(4))] == expected
+    assert torch.get_num_threads() == 2
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="this GPU works")
+def test_a_gpu_that_is_visible_but_unusable_stops_the_job(monkeypatch):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "0")
+    with pytest.raises(DirectQEError, match=r"can't use it(.|\n)*gpus: 0"):
+        hardware.set_up(torch.get_num_threads())
+
+
+def test_attention_on_a_gpu_leaves_cudnn_out(monkeypatch):
+    monkeypatch.setattr(hardware, "has_native_bf16", lambda device: False)
+    with hardware.mixed_precision(torch.device("cuda")):
+        assert torch.backends.cuda.flash_sdp_enabled() and not torch.backends.cuda.cudnn_sdp_enabled()
