@@ -9,11 +9,11 @@ pairs: # one model is trained for each; docs/data.md has every key of a pair
   - name: en-zh # names the results folder, and gives the two languages
     description: >- # copied into eval.json
       The sample that ships with directqe. It is model-written and model-labelled, and it is no benchmark.
-    parallel: # each {tsv: FILE}, or {src: FILE, tgt: FILE} with an optional mt: FILE; paths or URLs, plain or compressed
-      - tsv: sample/parallel/encyclopaedic.tsv
-      - tsv: sample/parallel/news.tsv
-      - tsv: sample/parallel/everyday.tsv
-    qe: # each split is a WMT prefix or a table, and each is optional
+    parallel: # each {table: FILE}, or {src: FILE, tgt: FILE} with an optional mt: FILE; paths or URLs, plain or compressed
+      - table: sample/parallel/encyclopaedic.tsv
+      - table: sample/parallel/news.tsv
+      - table: sample/parallel/everyday.tsv
+    qe: # each split is a WMT prefix, a table or XLIFF, and each is optional
       train: sample/qe/train
       dev: sample/qe/dev
       test: sample/qe/test
@@ -177,5 +177,5 @@ studies: # for `snakemake studies`, which `all` leaves out
 
 runtime: # changing these reruns nothing
   gpus: 1 # for each training job, where there are any; 0 uses none, and asks a cluster for none
-  cpu_threads: null # for each heavy job with no GPU; null takes all cores, and fewer runs jobs side by side
+  cpu_threads: null # for each heavy job with no GPU; null takes all free cores, and fewer runs jobs side by side
   checkpoint_minutes: 5 # between checkpoints, from which a killed stage resumes

@@ -14,6 +14,7 @@ import pytest
 
 from directqe.config import WORKFLOW_DIR
 from tests import toy
+from tests.formats.samples import post_edit_1, save, xliff_1
 from tests.running import planned, snakemake
 
 pytestmark = pytest.mark.slow
@@ -66,6 +67,17 @@ def test_the_readme_leads_from_a_users_files_to_a_filtered_corpus(wheel, tmp_pat
     shell("\n".join([init, "echo 'extends: offline' >> directqe.yaml", *rest]), tmp_path, wheel)
     assert (tmp_path / "results/en-de/report.html").exists()
     assert [len((tmp_path / name).read_text().splitlines()) for name in ("good.tsv", "rest.tsv")] == [960, 240]
+
+
+def test_the_readme_leads_from_a_memory_and_an_xliff_job_to_a_filtered_memory(wheel, tmp_path):
+    save(tmp_path / "memory.tmx", [(row, src, pe) for row, (src, _, pe) in enumerate(toy.triples(1200, 0))])
+    post_edits = (post_edit_1(row, *texts) for row, texts in enumerate(toy.triples(200, 1)))
+    (tmp_path / "job.xlf").write_text(xliff_1(*post_edits))
+    init, *rest = next(block for block in blocks("README.md", "sh") if "job.xlf" in block).splitlines()
+    shell("\n".join([init, "echo 'extends: offline' >> directqe.yaml", *rest]), tmp_path, wheel)
+    assert json.loads((tmp_path / "results/en-de/eval.json").read_text())["model"]["fine_tuned"]
+    assert pd.read_csv(tmp_path / "scores.tsv", sep="\t").id.tolist() == list(range(200))
+    assert [(tmp_path / name).read_text().count("<tu ") for name in ("good.tmx", "rest.tmx")] == [960, 240]
 
 
 @pytest.mark.skipif(not (WORKFLOW_DIR / ".git").exists(), reason="not a git checkout")
