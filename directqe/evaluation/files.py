@@ -45,7 +45,8 @@ def _label_files(path: Path, reading: Reading) -> dict[str, Path]:
     if is_prefix(path) and not path.is_file():
         if not (files := prefix_files(path)).keys() & set(LABELS):
             raise unexpected(path, f"a file, or {path.name}.hter, .tags or .source_tags", "none of them")
-        return files
+        has_labels = not files.keys().isdisjoint(("score", "tags", "source_tags"))
+        return {role: file for role, file in files.items() if role != "pe" or not has_labels}
     if path.is_dir():
         return {str(file): file for file in sorted(path.glob("predictions*.txt"))}
     if ending(path) in ("tsv", "txt", "tags", "") and submission_kind(path, reading.encoding):

@@ -8,6 +8,7 @@ from itertools import chain, count, groupby, islice
 from typing import Any, BinaryIO
 
 import openpyxl
+from openpyxl.utils import get_column_letter
 from openpyxl.utils.escape import unescape
 from openpyxl.utils.exceptions import InvalidFileException
 
@@ -17,6 +18,7 @@ from directqe.formats.columns import Columns
 from directqe.formats.lines import DAMAGE, check_expansion, unpacked
 from directqe.formats.record import Document, Place, Record
 
+_MOST_ROWS = 2**20  # Excel's own limit
 _BROKEN = (*DAMAGE, zipfile.BadZipFile, InvalidFileException, SyntaxError, KeyError, IndexError, ValueError, TypeError)
 
 
@@ -77,7 +79,9 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
     """Down to the last row that has a value: below it, a sheet often has formatted but empty ones."""
     sheet.reset_dimensions()  # other programs than Excel state them wrongly
     blank_rows = 0
-    for values in sheet.iter_rows(values_only=True):
+    for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
+        if number > _MOST_ROWS:
+            raise ValueError(f"a sheet of more than {_MOST_ROWS:,} rows")
         if any(cells := ["" if value is None else unescape(str(value)) for value in values]):
             yield from chain(([] for _ in range(blank_rows)), [cells])
             blank_rows = 0
@@ -87,11 +91,14 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
 
 def _remove_rows(sheet: Any, numbers: set[int]) -> None:
     """In one pass, where `delete_rows` would move all later rows once for each."""
-    last, last_column, removed = sheet.max_row, sheet.cell(1, sheet.max_column).column_letter, 0
+    last, width, removed = sheet.max_row, sheet.max_column, 0
     for number in range(1, last + 1):
         if number in numbers:
             removed += 1
         elif removed:
-            sheet.move_range(f"A{number}:{last_column}{number}", rows=-removed)
+            sheet.move_range(f"A{number}:{get_column_letter(width)}{number}", rows=-removed)
+            for cell in (sheet.cell(number - removed, column) for column in range(1, width + 1)):
+                if cell.hyperlink:  # it would stay behind, on another row's cell
+                    cell.hyperlink.ref = cell.coordinate
     if removed:
         sheet.delete_rows(last - removed + 1, removed)

@@ -8,16 +8,15 @@ from xml.parsers import expat
 from lxml import etree
 
 from directqe.errors import unexpected
-from directqe.formats.lines import MAX_LINE_BYTES, open_bytes
+from directqe.formats.lines import open_bytes
 from directqe.formats.record import Document, Place
 from directqe.text.markup import MARKUP
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-MAX_UNIT_BYTES = 16 * MAX_LINE_BYTES
+MAX_UNIT_BYTES = 10_000_000  # libxml2 has the same limit for one text
 _CHUNK = 2**16
 _CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec"}  # they hold a native code, or stand for one
 _PAIRED = {"g", "pc"}  # they hold text
-_EMBEDDED_FILES = {"internal-file", "skeleton"}  # CAT tools put the whole original document there
 
 
 class XmlDocument(Document):
@@ -26,26 +25,32 @@ class XmlDocument(Document):
 
     def units(self) -> Iterator[tuple[int, Any]]:
         """Each unit with its number. Its ancestors and any header stay in memory, and earlier units do not."""
+        number, unit_tags, finished = 0, set[str](), list[Any]()
+        for element in self._elements():
+            if not unit_tags:
+                root = self._checked_root(element)
+                unit_tags = {sibling_tag(root, name) for name in self.unit_names}
+            if element.tag in unit_tags:
+                for earlier in finished:  # not sooner: the parser may still be adding text after the last element
+                    earlier.getparent().remove(earlier)
+                yield number, element
+                number, finished = number + 1, [element]
+            elif local_name(element) == "group":
+                finished.append(element)
+
+    def _elements(self) -> Iterator[Any]:
+        """Each element, when its end has been read."""
         parser: Any = etree.XMLPullParser(("end",), resolve_entities=False, no_network=True, remove_comments=True)
-        number, unit_bytes, root = 0, 0, None
+        stretch = 0  # the bytes since the last unit
         try:
             with open_bytes(self.path) as file:
                 while chunk := file.read(_CHUNK):
-                    parser.feed(chunk)
-                    unit_bytes += len(chunk)
-                    for _, element in parser.read_events():
-                        if root is None:
-                            root = self._checked_root(element)
-                            unit_tags = {sibling_tag(root, name) for name in self.unit_names}
-                        if element.tag in unit_tags:
-                            yield number, element
-                            element.getparent().remove(element)
-                            number, unit_bytes = number + 1, 0
-                        elif local_name(element) in _EMBEDDED_FILES:
-                            element.clear()
-                            unit_bytes = 0
-                    if unit_bytes > MAX_UNIT_BYTES:
+                    if (stretch := stretch + len(chunk)) > MAX_UNIT_BYTES:
                         raise unexpected(self.path, f"a unit in every {MAX_UNIT_BYTES:,} bytes", "a longer stretch")
+                    parser.feed(chunk)
+                    for _, element in parser.read_events():
+                        stretch = 0 if local_name(element) in self.unit_names else stretch
+                        yield element
             parser.close()
         except etree.XMLSyntaxError as error:
             raise unexpected(self.path, "well-formed XML", str(error).splitlines()[0]) from None

@@ -24,18 +24,18 @@ class FreeCpus:
     def count(self) -> int:
         if time.monotonic() - self._last[0] >= _WINDOW_SECONDS:
             before, self._last = self._last, self._sample()
-            seconds, idle, ours = (now - then for now, then in zip(self._last, before, strict=True))
+            seconds, busy, ours = (now - then for now, then in zip(self._last, before, strict=True))
             if ours >= 0:  # a forked process counts from zero again
-                self._count = max(min(int((idle + ours) / seconds + 0.5), cpu_count()), 1)
+                taken = round((busy - ours) / seconds)
+                self._count = max(min(len(own_cpus()) - taken, cpu_count()), 1)
         return self._count
 
     @staticmethod
     def _sample() -> tuple[float, float, float]:
-        """The clock, the time that our CPUs were not at work, and this process's own time on them."""
+        """The clock, the time that our CPUs have worked, and this process's part in it."""
         times = psutil.cpu_times(percpu=True)
-        ours = [times[cpu] for cpu in own_cpus() if cpu < len(times)] or times
-        idle = sum(cpu.idle + getattr(cpu, "iowait", 0) + getattr(cpu, "steal", 0) for cpu in ours)
-        return time.monotonic(), idle, time.process_time()
+        busy = sum(times[cpu].user + times[cpu].nice + times[cpu].system for cpu in own_cpus() if cpu < len(times))
+        return time.monotonic(), busy, time.process_time()
 
 
 FREE_CPUS = FreeCpus()  # its first window is the time that the model takes to load

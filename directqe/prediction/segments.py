@@ -49,7 +49,8 @@ class Survey:
         self.blank += not record.fault and is_blank(record)
         self.first_fault = self.first_fault or record.fault
         for name, value in record.other.items():
-            self.other_columns.setdefault(name, set()).add(type(value))
+            is_too_long = isinstance(value, int) and abs(value) > 2**53  # for a column of numbers to hold exactly
+            self.other_columns.setdefault(name, set()).add(str if is_too_long else type(value))
 
 
 def is_blank(record: Record) -> bool:

@@ -6,10 +6,13 @@ from directqe.machine import FIXED_THREADS
 from directqe.models import hardware, threads
 
 
-@pytest.mark.parametrize(("idle", "ours", "free"), [(0, 4, 4), (2.9, 1, 4), (0, 2.7, 3), (1, 1, 2), (0, 0.2, 1)])
-def test_cpus_that_others_keep_busy_are_not_free(monkeypatch, idle, ours, free):
-    samples = iter([(0, 0, 0), (1, idle, ours)])
+@pytest.mark.parametrize(
+    ("busy", "ours", "free"), [(4, 4, 4), (1.1, 1, 4), (4, 2.7, 3), (3, 1, 2), (4, 0.2, 1), (0, 1, 4)]
+)
+def test_cpus_that_others_keep_busy_are_not_free(monkeypatch, busy, ours, free):
+    samples = iter([(0, 0, 0), (1, busy, ours)])
     monkeypatch.setattr(threads, "cpu_count", lambda: 4)
+    monkeypatch.setattr(threads, "own_cpus", lambda: [0, 1, 2, 3])
     monkeypatch.setattr(threads.FreeCpus, "_sample", lambda _: next(samples))
     assert threads.FreeCpus().count() == free
 
