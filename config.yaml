@@ -17,7 +17,7 @@ pairs: # one model is trained for each; docs/data.md has every key of a pair
       train: sample/qe/train
       dev: sample/qe/dev
       test: sample/qe/test
-      tokenized: true # already cut into words by spaces; text that comes with tags always is
+      tokenized: true # spaces already part the words; text that comes with tags always is
 
 prepare:
   max_pairs: 100000 # post-edits first, then a seeded sample of the rest; null keeps all
@@ -26,7 +26,7 @@ prepare:
   held_out_pairs: 2000 # choose the generator and the pretrained detector; at most a tenth of the pairs
   dev_share: 0.1 # of train, held out when a pair has no dev
 
-vocabulary_size: 32000 # most SentencePiece pieces, both languages together, for scratch backbones
+vocabulary_size: 32000 # most SentencePiece units, both languages together, for scratch backbones
 
 backbones: # named here and chosen below; one that nothing chooses costs nothing
   xlmr:
@@ -41,7 +41,7 @@ backbones: # named here and chosen below; one that nothing chooses costs nothing
     learning_rate: 1.0e-4
   paper-generator:
     kind: scratch # a Transformer encoder-decoder, trained from nothing
-    width: 256 # of each piece's vector
+    width: 256 # of each subword's vector
     feed_forward: 1024 # width inside the feed-forward blocks
     layers: 6 # in the encoder, and as many in the decoder
     heads: 8 # of attention
@@ -73,12 +73,12 @@ backbones: # named here and chosen below; one that nothing chooses costs nothing
 
 generator:
   backbone: xlmr # one of `backbones`
-  unit: word # hide whole words, or single pieces
+  unit: word # hide whole words, or single subwords (`piece`)
   mask_rate: 0.35 # mean share of the target that is hidden in training
   mask_spread: 0.1 # how far that share varies between sentences: 0 is not at all, near 1 is all or nothing
   epochs: 1 # passes over the data
   max_steps: 1000 # stop sooner than `epochs` would; null is no cap, and 0 keeps a pretrained model as it is
-  batch_pieces: 1024 # pieces in a batch, over all GPUs together
+  batch_pieces: 1024 # subwords in a batch, over all GPUs together
   learning_rate: null # the peak; null takes the backbone's
   warmup: 0.1 # share of training over which the learning rate rises
   decay: linear # to zero, or inverse_sqrt
@@ -104,7 +104,7 @@ pseudo:
     unit: piece
     mask_rate: 0.15
     mask_spread: 0
-  top_k: 10 # draw each word or piece from the generator's likeliest k
+  top_k: 10 # draw each word or subword from the generator's likeliest k
   draw: weighted # by probability, or uniform among the k
   temperature: 1.0 # above 1 flattens weighted draws
 

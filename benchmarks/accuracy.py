@@ -10,7 +10,7 @@ import directqe
 from benchmarks.machine import save
 from directqe.config import Location
 from directqe.data.fetch import MIRRORED_SITE, fetch
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.formats.opening import open_table
 from directqe.formats.record import Reading
 from directqe.metrics import flatten, pearson
@@ -35,8 +35,8 @@ def raw_dev(mirror: str | None) -> list[tuple[str, str]]:
 def main(results: Path, mirror: str | None = None, alone: int = 200) -> None:
     """RESULTS is the pair's folder from the wmt20-en-zh preset."""
     hardware.keep_freed_memory()
-    dev, model, raw = read_split(results / "data", "dev"), directqe.load(results / "model"), raw_dev(mirror)
-    scores = np.array([each["score"] for each in model.stream(raw)])
+    dev, model, raw = Prepared(results / "data").examples("dev"), directqe.load(results / "model"), raw_dev(mirror)
+    scores = np.array([prediction["score"] for prediction in model.stream(raw)])
     singly = np.array([next(model.stream([pair]))["score"] for pair in raw[:alone]])
     figures = {
         "default": validate(model.members[0], dev),

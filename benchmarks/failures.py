@@ -9,7 +9,7 @@ import typer
 import directqe
 from benchmarks.accuracy import raw_dev
 from benchmarks.machine import save
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.models import hardware
 
 
@@ -17,7 +17,7 @@ def main(models: list[Path], data: Path = Path("results/wmt20-en-zh/en-zh/data")
     """Each of MODELS is an en-zh model, in a folder <run>/en-zh/model. DATA is the wmt20-en-zh preset's."""
     hardware.keep_freed_memory()
     sources = [source for source, _ in raw_dev(mirror)]
-    correct = [_unspaced(example.ref or []) for example in read_split(data, "dev")]
+    correct = [_unspaced(example.ref or []) for example in Prepared(data).examples("dev")]
     failures = {
         "copy": sources,
         "unrelated": [*correct[1:], correct[0]],
@@ -27,10 +27,12 @@ def main(models: list[Path], data: Path = Path("results/wmt20-en-zh/en-zh/data")
     for path in models:
         model = directqe.load(path)
         good, *bad = (
-            np.array([each["score"] for each in model.predict(sources, translations)])
+            np.array([prediction["score"] for prediction in model.predict(sources, translations)])
             for translations in (correct, *failures.values())
         )
-        shares[path.parents[1].name] = {kind: (each > good).mean() for kind, each in zip(failures, bad, strict=True)}
+        shares[path.parents[1].name] = {
+            kind: (scores > good).mean() for kind, scores in zip(failures, bad, strict=True)
+        }
     save("failures", {"share_scored_worse": shares})
 
 

@@ -11,7 +11,7 @@ from benchmarks.machine import RESULTS, save
 from directqe.config import load_config
 from directqe.data.example import Example
 from directqe.data.parquet import write_examples
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.machine import cpu_count
 from directqe.models import hardware
 from directqe.storage import WEIGHTS
@@ -29,12 +29,12 @@ BACKBONE = CONFIG.finetune.members[0].backbone
 
 def main(results: Path) -> None:
     """RESULTS is the pair's folder from the wmt20-en-zh preset. The members are kept in it, so a run resumes."""
-    train, encoder = read_split(results / "data", "train"), results.parent / "_encoders" / BACKBONE
+    train, encoder = Prepared(results / "data").examples("train"), results.parent / "_encoders" / BACKBONE
     order, device = np.random.default_rng(CONFIG.seed).permutation(len(train)), hardware.set_up(cpu_count())
     points, claims = [], []
     for size in (*SIZES, len(train)):
         folder = results / "labels" / str(size)
-        _prepare(folder, [train[row] for row in sorted(order[:size])], results / "data/dev.parquet")
+        _prepare(folder, [train[row] for row in sorted(order[:size])], Prepared(results / "data").file("dev"))
         members = {
             "pretrained": results / "members/0" if size == len(train) else folder / "pretrained",
             "not pretrained": folder / "plain",
@@ -42,10 +42,10 @@ def main(results: Path) -> None:
         for member, start in zip(members.values(), (results / "pretrained" / BACKBONE, None), strict=True):
             if not (member / WEIGHTS).exists():
                 _finetune(folder, size, start, encoder, member)
-        systems = {name: System((Stored(each, encoder),)) for name, each in members.items()}
+        systems = {name: System((Stored(folder, encoder),)) for name, folder in members.items()}
         trial = Trial(systems, folder, CONFIG.seed, device)
         scores = {name: trial.scores(system) for name, system in trial.systems.items()}
-        points += [each for name, own in scores.items() for each in point(name, f"{size:,}", own)]
+        points += [entry for name, measures in scores.items() for entry in point(name, f"{size:,}", measures)]
         claims.append(claim(f"Pretraining helps with {size:,} labels", lead(" - ".join(scores), *scores.values())))
     findings = Findings("labelled sentences", points, claims)
     (RESULTS / "labels.svg").write_bytes(draw(findings))
@@ -55,7 +55,7 @@ def main(results: Path) -> None:
 def _prepare(folder: Path, train: list[Example], dev: Path) -> None:
     """With no test split here, a trial measures on dev."""
     folder.mkdir(parents=True, exist_ok=True)
-    write_examples(folder / "train.parquet", train)
+    write_examples(Prepared(folder).file("train"), train)
     shutil.copy(dev, folder)
 
 

@@ -10,8 +10,8 @@ import psutil
 import torch
 
 from directqe.machine import cpu_count
+from directqe.models.fast.int8 import Weights
 from directqe.models.hardware import has_native_bf16
-from directqe.models.int8 import Weights
 from directqe.storage import write_json
 
 RESULTS = Path(__file__).with_name("results")
@@ -22,7 +22,9 @@ def save(name: str, figures: dict[str, Any]) -> None:
     hardware = {
         "cpu": capabilities.get("cpu_name", platform.machine()),
         "features": [
-            each for each in ("avx2", "avx512_f", "avx512_vnni", "avx512_bf16", "amx_bf16") if capabilities.get(each)
+            feature
+            for feature in ("avx2", "avx512_f", "avx512_vnni", "avx512_bf16", "amx_bf16")
+            if capabilities.get(feature)
         ],
         "threads": cpu_count(),
         "memory_gb": round(psutil.virtual_memory().total / 2**30),

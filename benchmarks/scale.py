@@ -57,7 +57,8 @@ def run_stages(folder: Path, pairs: int, target: str, jobs: list[str]) -> dict[s
     paths = {job: folder / f"results/en-zh/benchmarks/{job}.tsv" for job in jobs}
     records = {job: next(csv.DictReader(path.read_text().splitlines(), delimiter="\t")) for job, path in paths.items()}
     return {
-        job: {"seconds": float(each["s"]), "peak_mb": round(float(each["max_rss"]))} for job, each in records.items()
+        job: {"seconds": float(record["s"]), "peak_mb": round(float(record["max_rss"]))}
+        for job, record in records.items()
     }
 
 

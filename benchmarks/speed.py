@@ -16,10 +16,10 @@ import typer
 from benchmarks.machine import matrix_gflops, save
 from directqe.config import load_config
 from directqe.data.example import Example
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.machine import cpu_count
-from directqe.models.backbone import open_backbone
 from directqe.models.batches import encode
+from directqe.models.factory import open_backbone
 from directqe.models.hardware import has_fast_int8, has_native_bf16
 
 RESULTS = Path("results/bench")
@@ -56,13 +56,13 @@ def ours() -> Tool:
 def as_rows(examples: list[Example]) -> list[dict[str, Any]]:
     return [
         {
-            "id": each.id,
-            "src": " ".join(each.src),
-            "mt": " ".join(each.mt),
-            "ref": " ".join(each.ref or []),
-            "score": each.score,
+            "id": example.id,
+            "src": " ".join(example.src),
+            "mt": " ".join(example.mt),
+            "ref": " ".join(example.ref or []),
+            "score": example.score,
         }
-        for each in examples
+        for example in examples
     ]
 
 
@@ -75,32 +75,32 @@ def race(task: str, examples: list[Example], comet_python: str, bf16: bool, repe
     turns = [
         (comet.speed(task, rows, batch=batch, bf16=False), us.speed(task, rows, **default)) for _ in range(repeats)
     ]
-    theirs, own = (median(speeds) for speeds in zip(*turns, strict=True))
-    figures = {"ratio": round(own / theirs, 2), "directqe": own, "comet": theirs, "turns": turns}
+    theirs, our_speed = (median(speeds) for speeds in zip(*turns, strict=True))
+    figures = {"ratio": round(our_speed / theirs, 2), "directqe": our_speed, "comet": theirs, "turns": turns}
     figures |= {"comet_by_batch_size": by_batch, "peak_mb": {"directqe": us.peak_mb, "comet": comet.peak_mb}}
     figures["ratio_in_fp32"] = round(us.speed(task, rows, bf16=False) / theirs, 2)
     if bf16:
         speeds = us.speed(task, rows, bf16=True), comet.speed(task, rows, batch=batch, bf16=True)
         figures["ratio_in_bf16"] = round(speeds[0] / speeds[1], 2)
-    if task == "predict":  # COMET spends a piece on the space before most Chinese words, and raw text has none
+    if task == "predict":  # COMET spends a subword on the space before most Chinese words, and raw text has none
         raw = [row | {"mt": row["mt"].replace(" ", "")} for row in rows]
         speeds = us.speed(task, raw, **default, tokenized=False), comet.speed(task, raw, batch=batch, bf16=False)
         figures["ratio_on_unspaced_chinese"] = round(speeds[0] / speeds[1], 2)
-    operations = (6 if task == "train" else 2) * ENCODER_WEIGHTS * mean_pieces(examples)
+    operations = (6 if task == "train" else 2) * ENCODER_WEIGHTS * mean_subwords(examples)
     precision = torch.int8 if default.get("int8") else torch.bfloat16 if bf16 else torch.float32
     limit = 1e9 * matrix_gflops(precision) / operations
-    return figures | {"sentences": len(rows), "share_of_matrix_limit": round(own / limit, 2)}
+    return figures | {"sentences": len(rows), "share_of_matrix_limit": round(our_speed / limit, 2)}
 
 
-def mean_pieces(examples: list[Example]) -> float:
+def mean_subwords(examples: list[Example]) -> float:
     vocabulary = open_backbone(load_config({}).backbones["xlmr"], RESULTS / "_encoders/xlmr").vocabulary
     return sum(window.length for window in encode(examples, vocabulary)) / len(examples)
 
 
 def race_generation(examples: list[Example], bf16: bool) -> dict[str, Any]:
     rows, us = as_rows(examples), ours()
-    own, plain = us.speed("generate", rows, bf16=bf16), us.speed("generate_plainly", rows, name=ENCODER, batch=16)
-    return {"ratio": round(own / plain, 2), "directqe": own, "plain": plain, "sentences": len(rows)}
+    our_speed, plain = us.speed("generate", rows, bf16=bf16), us.speed("generate_plainly", rows, name=ENCODER, batch=16)
+    return {"ratio": round(our_speed / plain, 2), "directqe": our_speed, "plain": plain, "sentences": len(rows)}
 
 
 def busy_shares(task: str, examples: list[Example], bf16: bool, repeats: int) -> dict[str, Any]:
@@ -114,7 +114,7 @@ def busy_shares(task: str, examples: list[Example], bf16: bool, repeats: int) ->
         for name, (processes, fixed_threads) in cases.items():
             with busy_processes(processes):
                 turns[name].append(us.speed(task, rows, fixed_threads=fixed_threads, **options))
-    speeds = {name: median(own) for name, own in turns.items()}
+    speeds = {name: median(case_turns) for name, case_turns in turns.items()}
     return {
         "share": round(speeds["beside_1"] / speeds["idle"], 2),
         "share_beside_4": round(speeds["beside_4"] / speeds["idle"], 2),
@@ -139,14 +139,14 @@ def main(mirror: str | None = None, comet_python: str = ".venv-comet/bin/python"
     targets = [RESULTS / "en-zh/data", RESULTS / "_encoders/xlmr"]
     config = ["extends=wmt20-en-zh", f"results_dir={RESULTS}", *([f"mirror={mirror}"] if mirror else [])]
     subprocess.run([sys.executable, "-m", "snakemake", *targets, "--quiet", "all", "--config", *config], check=True)
-    examples, bf16 = read_split(RESULTS / "en-zh/data", "train"), has_native_bf16(torch.device("cpu"))
+    examples, bf16 = Prepared(RESULTS / "en-zh/data").examples("train"), has_native_bf16(torch.device("cpu"))
     figures = {
         task: race(task, examples[: SENTENCES[task]], comet_python, bf16, repeats) for task in ("train", "predict")
     }
     figures["generate"] = race_generation(examples[: SENTENCES["generate"]], bf16)
     busy = {task: busy_shares(task, examples[: BUSY_SENTENCES[task]], bf16, repeats) for task in BUSY_SENTENCES}
-    headline = {f"{task}_ratio": own["ratio"] for task, own in figures.items()}
-    headline["busy_share"] = min(own["share"] for own in busy.values())
+    headline = {f"{task}_ratio": task_figures["ratio"] for task, task_figures in figures.items()}
+    headline["busy_share"] = min(task_figures["share"] for task_figures in busy.values())
     save("speed", headline | figures | {"busy": busy})
 
 

@@ -9,16 +9,17 @@ from typing import Any
 import torch
 
 from benchmarks.worker import Work, serve
+from directqe.assembly.calibrate import measure_ranges
 from directqe.config import load_config
 from directqe.data.example import LEVELS, Example
 from directqe.data.parquet import write_examples
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.machine import FIXED_THREADS, cpu_count
 from directqe.models import hardware
-from directqe.models.backbone import Backbone, new_backbone
+from directqe.models.backbone import Backbone
 from directqe.models.detector import Detector
+from directqe.models.factory import new_backbone
 from directqe.models.generator import Generator
-from directqe.prediction.calibrate import measure_ranges
 from directqe.prediction.ensemble import Ensemble
 from directqe.prediction.model import Model
 from directqe.pseudo.lexicon import Lexicon
@@ -26,7 +27,7 @@ from directqe.pseudo.rewrite import Rewriter
 from directqe.training.checkpoint import Checkpoint
 from directqe.training.detector import detector_task
 from directqe.training.loop import Trainer
-from directqe.training.processes import Team
+from directqe.training.processes import ProcessGroup
 from directqe.training.stream import Position
 
 Rows = list[dict[str, Any]]
@@ -40,7 +41,7 @@ def _backbone(bf16: bool, fixed_threads: bool = False) -> Backbone:
 
 
 def _examples(rows: Rows) -> list[Example]:
-    train = read_split(Path(sys.argv[1], "en-zh/data"), "train")
+    train = Prepared(Path(sys.argv[1], "en-zh/data")).examples("train")
     return [train[row["id"]] for row in rows]
 
 
@@ -54,14 +55,17 @@ def train(rows: Rows, bf16: bool, fixed_threads: bool = False) -> Work:
     write_examples(path, _examples(rows))
     task = detector_task(detector, [[path]], LEVELS, [], CONFIG.finetune, seed=1)
     task.validate = lambda: {"quality": 0.0}
-    trainer = Trainer(task, Checkpoint(path.with_suffix(".unused"), "", 60), Team(torch.device("cpu")))
+    trainer = Trainer(task, Checkpoint(path.with_suffix(".unused"), "", 60), ProcessGroup(torch.device("cpu")))
     trainer.update(next(task.stream.steps(Position())), rate=0.0)
     detector.backbone.vocabulary.word.cache_clear()
     return trainer.train
 
 
 def predict(rows: Rows, bf16: bool, int8: bool = False, tokenized: bool = True, fixed_threads: bool = False) -> Work:
-    detector, dev = Detector(_backbone(bf16, fixed_threads), LEVELS), read_split(Path(sys.argv[1], "en-zh/data"), "dev")
+    detector, dev = (
+        Detector(_backbone(bf16, fixed_threads), LEVELS),
+        Prepared(Path(sys.argv[1], "en-zh/data")).examples("dev"),
+    )
     detector.for_prediction(torch.device("cpu"), measure_ranges(detector, dev) if int8 else None)
     ensemble = Ensemble({level: [1.0] for level in LEVELS}, dict.fromkeys(LEVELS[1:], 0.5))
     model = Model(("en", "zh"), [detector], ensemble, 0)
@@ -71,7 +75,7 @@ def predict(rows: Rows, bf16: bool, int8: bool = False, tokenized: bool = True, 
 
 
 def generate(rows: Rows, bf16: bool) -> Work:
-    parallel = read_split(Path(sys.argv[1], "en-zh/data"), "parallel")
+    parallel = Prepared(Path(sys.argv[1], "en-zh/data")).examples("parallel")
     words = {word for pair in parallel for word in pair.ref or []}
     generator = Generator.new(_backbone(bf16), words).for_prediction(torch.device("cpu"))
     noise = CONFIG.pseudo.noise

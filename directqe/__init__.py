@@ -12,8 +12,12 @@ __all__ = ["DirectQEError", "__version__", "load"]
 __version__ = "0.2.0"
 
 
-def load(path: str | Path) -> "Model":
-    """Open a trained model, such as `results/en-zh/model`."""
+def load(path: str | Path, *, device: str | None = None, precision: str = "auto") -> "Model":
+    """Open a trained model, such as `results/en-zh/model`.
+
+    `device` is cpu, cuda or cuda:N, and by default a GPU if there is one. `precision` is int8, bf16 or fp32, and by
+    default the fastest that the device and the model have.
+    """
     from directqe.prediction.model import Model  # imports torch, which most commands never need
 
-    return Model.load(path)
+    return Model.load(path, device, precision)

@@ -424,13 +424,13 @@ def load_config(overrides: Mapping[str, Any]) -> Config:
 
 
 def _with_preset(overrides: Mapping[str, Any]) -> dict[str, Any]:
-    own = {key: value for key, value in overrides.items() if key != "extends"}
+    changes = {key: value for key, value in overrides.items() if key != "extends"}
     if "extends" not in overrides:
-        return own
+        return changes
     presets = {path.stem: path for path in sorted((WORKFLOW_DIR / "configs").glob("*.yaml"))}
     if str(overrides["extends"]) not in presets:
         raise unexpected("config key extends", f"one of {', '.join(presets)}", repr(overrides["extends"]))
-    return merge(_with_preset(read_yaml(presets[overrides["extends"]])), own)
+    return merge(_with_preset(read_yaml(presets[overrides["extends"]])), changes)
 
 
 class _UniqueKeyLoader(yaml.SafeLoader):

@@ -17,7 +17,7 @@ rule fetch:
 
 
 rule prepare:
-    """Check, cut and clean a pair's data. It goes first, so that bad input stops a run before training."""
+    """Check, tokenise and clean a pair's data. It goes first, so that bad input stops a run before training."""
     input:
         plan.data,
     output:

@@ -7,10 +7,10 @@ import pytest
 
 import directqe
 from directqe.data.parquet import ExampleFile
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.models import hardware
-from directqe.models.bert import Layer
-from directqe.storage import FORMAT_VERSION, read_manifest
+from directqe.models.fast.bert import Layer
+from directqe.storage import FORMAT_VERSION
 
 
 @pytest.fixture(params=range(1, FORMAT_VERSION + 1))
@@ -28,9 +28,9 @@ def test_a_stored_model_predicts_as_it_did(stored):
 
 
 def test_stored_shards_and_prepared_data_open_whole(stored):
-    counts = read_manifest(stored / "data", "prepared dataset")
-    assert len(read_split(stored / "data", "train")) == counts["qe"]["train"]
-    references = {pair.id: pair.ref for pair in read_split(stored / "data", "parallel")}
+    counts = Prepared(stored / "data").manifest()
+    assert len(Prepared(stored / "data").examples("train")) == counts["qe"]["train"]
+    references = {pair.id: pair.ref for pair in Prepared(stored / "data").examples("parallel")}
     shard = list(ExampleFile(stored / "shard-0.parquet"))
     assert len(shard) == counts["parallel"]["kept"] // 2
     assert all(each.tags == [a != b for a, b in zip(each.mt, references[each.id], strict=True)] for each in shard)

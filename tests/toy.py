@@ -7,12 +7,12 @@ from pathlib import Path
 from directqe.config import Config, Runtime, load_config
 from directqe.data.prepare import prepare
 from directqe.models.importing import import_encoder
-from directqe.models.scratch import train_vocabulary
 from directqe.pseudo.dataset import collect, shard_paths
 from directqe.pseudo.generate import generate
 from directqe.training.detector import finetune, pretrain
 from directqe.training.generator import train_generator
 from directqe.training.stage import Job
+from directqe.training.vocabulary import train_vocabulary
 
 SOURCE = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 TARGET = "eins zwei drei vier fuenf sechs sieben acht neun zehn elf zwoelf".split()  # noqa: SIM905
@@ -64,11 +64,11 @@ def write_encoder(folder):
     import torch
     from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "X", *SOURCE, *TARGET]
-    BertTokenizer({piece: i for i, piece in enumerate(pieces)}, do_lower_case=False).save_pretrained(folder)
+    subwords = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "X", *SOURCE, *TARGET]
+    BertTokenizer({subword: i for i, subword in enumerate(subwords)}, do_lower_case=False).save_pretrained(folder)
     sizes = {"hidden_size": 48, "intermediate_size": 96, "num_hidden_layers": 2, "num_attention_heads": 4}
     torch.manual_seed(0)
-    BertForMaskedLM(BertConfig(vocab_size=len(pieces), initializer_range=0.1, **sizes)).save_pretrained(folder)
+    BertForMaskedLM(BertConfig(vocab_size=len(subwords), initializer_range=0.1, **sizes)).save_pretrained(folder)
 
 
 @dataclass
@@ -120,7 +120,7 @@ class Stages:
         return self._train(train_generator, out, self.config.generator, changes, prepared=self.data)
 
     def generate(self, generator, out, pairs="parallel", **place):
-        inputs = {"pairs": self.data / f"{pairs}.parquet", "generator": generator, "backbone_folder": self.backbone}
+        inputs = {"pairs": pairs, "generator": generator, "backbone_folder": self.backbone}
         generate(**inputs, prepared=self.data, noise=self.config.pseudo.noise, seed=1, out=out, **place)
         return out
 

@@ -1,4 +1,5 @@
 from directqe.pseudo.dataset import collect
-from directqe.workflow.job import run_job
+from directqe.workflow.job import WorkflowJob
 
-run_job(collect, snakemake)
+job = WorkflowJob(snakemake)
+job.run(collect, out=job.out)

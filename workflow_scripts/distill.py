@@ -1,14 +1,15 @@
 from pathlib import Path
 
-from directqe.prediction.distill import distill
-from directqe.workflow.job import dev_file, run_job
+from directqe.training.distill import distill
+from directqe.workflow.job import WorkflowJob
 
-run_job(
+job = WorkflowJob(snakemake)
+job.run(
     distill,
-    snakemake,
     teacher=Path(snakemake.input.assembled).parent,
     prepared=snakemake.input.prepared,
     dataset=snakemake.input.dataset or None,
-    dev=dev_file(snakemake),
+    dev=job.dev,
     backbone_folder=snakemake.input.backbone,
+    job=job.training,
 )

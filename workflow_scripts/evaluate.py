@@ -1,16 +1,17 @@
 from pathlib import Path
 
 from directqe.evaluation.evaluate import evaluate
-from directqe.workflow.job import dev_file, run_job
-from directqe.workflow.plan import Plan
+from directqe.workflow.job import WorkflowJob
 
-run_job(
+job = WorkflowJob(snakemake)
+job.run(
     evaluate,
-    snakemake,
     model=Path(snakemake.input.assembled).parent,
     prepared=snakemake.input.prepared,
-    dev=dev_file(snakemake),
+    dev=job.dev,
     pretrained=list(zip(snakemake.input.pretrained, snakemake.input.backbones, strict=True)),
-    encoders=Plan(snakemake.config).encoders(snakemake.wildcards, distilled=snakemake.rule == "evaluate_distilled"),
+    encoders=job.plan.encoders(snakemake.wildcards, distilled=snakemake.rule == "evaluate_distilled"),
     predictions=snakemake.output.predictions,
+    out=job.out,
+    threads=job.threads,
 )

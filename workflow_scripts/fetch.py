@@ -1,5 +1,5 @@
 from directqe.data.fetch import fetch
-from directqe.workflow.job import run_job
-from directqe.workflow.plan import Plan
+from directqe.workflow.job import WorkflowJob
 
-run_job(fetch, snakemake, location=Plan(snakemake.config).fetched[snakemake.wildcards.name])
+job = WorkflowJob(snakemake)
+job.run(fetch, location=job.plan.fetched[snakemake.wildcards.name], out=job.out, mirror=job.plan.config.mirror)

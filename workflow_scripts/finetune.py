@@ -1,10 +1,11 @@
 from directqe.training.detector import finetune
-from directqe.workflow.job import run_job
+from directqe.workflow.job import WorkflowJob
 
-run_job(
+job = WorkflowJob(snakemake)
+job.run(
     finetune,
-    snakemake,
     prepared=snakemake.input.prepared,
     pretrained=snakemake.input.pretrained or None,
     backbone_folder=snakemake.input.backbone,
+    job=job.training,
 )

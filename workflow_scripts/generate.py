@@ -1,13 +1,15 @@
 from directqe.pseudo.generate import generate
-from directqe.workflow.job import run_job
+from directqe.workflow.job import WorkflowJob
 
-run_job(
+job = WorkflowJob(snakemake)
+job.run(
     generate,
-    snakemake,
-    pairs=f"{snakemake.input.prepared}/parallel.parquet",
+    pairs="parallel",
     prepared=snakemake.input.prepared,
     generator=snakemake.input.generator,
     backbone_folder=snakemake.input.backbone,
     round=snakemake.wildcards.round,
     shard=snakemake.wildcards.shard,
+    out=job.out,
+    threads=job.threads,
 )

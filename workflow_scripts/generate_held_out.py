@@ -1,11 +1,13 @@
 from directqe.pseudo.generate import generate
-from directqe.workflow.job import run_job
+from directqe.workflow.job import WorkflowJob
 
-run_job(
+job = WorkflowJob(snakemake)
+job.run(
     generate,
-    snakemake,
-    pairs=f"{snakemake.input.prepared}/held_out.parquet",
+    pairs="held_out",
     prepared=snakemake.input.prepared,
     generator=snakemake.input.generator,
     backbone_folder=snakemake.input.backbone,
+    out=job.out,
+    threads=job.threads,
 )

@@ -1,5 +1,5 @@
 from directqe.models.importing import import_encoder
-from directqe.workflow.job import run_job
-from directqe.workflow.plan import Plan
+from directqe.workflow.job import WorkflowJob
 
-run_job(import_encoder, snakemake, name=Plan(snakemake.config).encoder_name(snakemake.wildcards))
+job = WorkflowJob(snakemake)
+job.run(import_encoder, name=job.plan.encoder_name(snakemake.wildcards), out=job.out)

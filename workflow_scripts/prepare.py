@@ -1,6 +1,11 @@
 from directqe.data.prepare import prepare
-from directqe.workflow.job import run_job
-from directqe.workflow.plan import Plan
+from directqe.workflow.job import WorkflowJob
 
-plan = Plan(snakemake.config)
-run_job(prepare, snakemake, pair=plan.pairs[snakemake.wildcards.pair], downloads=plan.downloads)
+job = WorkflowJob(snakemake)
+job.run(
+    prepare,
+    pair=job.plan.pairs[snakemake.wildcards.pair],
+    downloads=job.plan.downloads,
+    out=job.out,
+    threads=job.threads,
+)

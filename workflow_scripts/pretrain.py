@@ -1,11 +1,12 @@
 from directqe.training.detector import pretrain
-from directqe.workflow.job import run_job
+from directqe.workflow.job import WorkflowJob
 
-run_job(
+job = WorkflowJob(snakemake)
+job.run(
     pretrain,
-    snakemake,
     dataset=snakemake.input.dataset,
     held_out=snakemake.input.held_out,
     generator=snakemake.input.generator,
     backbone_folder=snakemake.input.backbone,
+    job=job.training,
 )

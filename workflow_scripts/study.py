@@ -1,12 +1,13 @@
 from directqe.studies.study import run_study
-from directqe.workflow.job import run_job
-from directqe.workflow.plan import Plan
+from directqe.workflow.job import WorkflowJob
 from directqe.workflow.studies import StudyPlan
 
-run_job(
+job = WorkflowJob(snakemake)
+job.run(
     run_study,
-    snakemake,
-    compared=StudyPlan(Plan(snakemake.config), snakemake.config).compared(snakemake.wildcards),
+    compared=StudyPlan(job.plan, snakemake.config).compared(snakemake.wildcards),
     prepared=snakemake.input.prepared,
     figure=snakemake.output.figure,
+    out=job.out,
+    threads=job.threads,
 )

@@ -1,9 +1,10 @@
 from directqe.training.generator import train_generator
-from directqe.workflow.job import run_job
+from directqe.workflow.job import WorkflowJob
 
-run_job(
+job = WorkflowJob(snakemake)
+job.run(
     train_generator,
-    snakemake,
     prepared=snakemake.input.prepared,
     backbone_folder=snakemake.input.backbone,
+    job=job.training,
 )

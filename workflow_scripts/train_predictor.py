@@ -1,11 +1,12 @@
 from directqe.studies.predictor import train_predictor
-from directqe.workflow.job import run_job
+from directqe.workflow.job import WorkflowJob
 
-run_job(
+job = WorkflowJob(snakemake)
+job.run(
     train_predictor,
-    snakemake,
     prepared=snakemake.input.prepared,
     dataset=snakemake.input.get("dataset"),
     held_out=snakemake.input.get("held_out"),
     backbone_folder=snakemake.input.backbone,
+    job=job.training,
 )

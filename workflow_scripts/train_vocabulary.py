@@ -1,4 +1,5 @@
-from directqe.models.scratch import train_vocabulary
-from directqe.workflow.job import run_job
+from directqe.training.vocabulary import train_vocabulary
+from directqe.workflow.job import WorkflowJob
 
-run_job(train_vocabulary, snakemake, prepared=snakemake.input.prepared)
+job = WorkflowJob(snakemake)
+job.run(train_vocabulary, prepared=snakemake.input.prepared, out=job.out, threads=job.threads)

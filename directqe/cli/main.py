@@ -26,6 +26,8 @@ app = typer.Typer(
 )
 
 Format = StrEnum("Format", ["jsonl", "tsv", "parquet", "wmt", "wmt21", "view"])
+Precision = StrEnum("Precision", ["auto", "int8", "bf16", "fp32"])
+Device = Annotated[str | None, Option(help="cpu, cuda or cuda:N. By default, a GPU if there is one.")]
 ModelName = Annotated[str, Argument(metavar="MODEL", help="A model's folder, or its Hugging Face repository.")]
 Sources = Annotated[Path | None, Option(help="Sources, one a line.")]
 Translations = Annotated[Path | None, Option(help="Their translations.")]
@@ -40,7 +42,7 @@ Table = Annotated[
 Columns = Annotated[str | None, Option(help="Which are which, by name or by number from 1: src=3,mt=4.")]
 Pair = Annotated[str | None, Option(help="The two languages, such as en-de, if not those of the file or the model.")]
 Force = Annotated[bool, Option("--force", help="Replace outputs that this command did not write. Never an input.")]
-Tokenized = Annotated[bool, Option("--tokenized", help="The text is already cut into words by spaces.")]
+Tokenized = Annotated[bool, Option("--tokenized", help="The text is already tokenised, with spaces between its words.")]
 Encoding = Annotated[str, Option(help="Of the input files.")]
 
 
@@ -80,6 +82,8 @@ def predict(
     out: Annotated[Path | None, Option(help="A file, a prefix for wmt, or a folder for wmt21. Else stdout.")] = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
+    device: Device = None,
+    precision: Precision = Precision.auto,
     force: Force = False,
 ) -> None:
     """Score translations and tag their words: one result for each row of the input, in order."""
@@ -88,7 +92,8 @@ def predict(
     from directqe.formats.opening import ending, format_of
 
     files, by_name = input_files(table, src=src, mt=mt), out and format_of(out) and ending(out)
-    predict(_scorer(model, columns, pair, encoding, tokenized), files, format or by_name or "jsonl", out, force)
+    scorer = _scorer(model, columns, pair, encoding, tokenized, device, precision)
+    predict(scorer, files, format or by_name or "jsonl", out, force)
 
 
 @app.command("filter")
@@ -105,13 +110,16 @@ def filter_pairs(
     share: Annotated[float | None, Option(min=0, max=1, help="Keep this share of the pairs, the best.")] = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
+    device: Device = None,
+    precision: Precision = Precision.auto,
     force: Force = False,
 ) -> None:
     """Split a parallel corpus into its good part and the rest."""
     from directqe.cli.filter import filter_pairs
     from directqe.cli.inputs import input_files
 
-    files, scorer = input_files(table, src=src, mt=mt), _scorer(model, columns, pair, encoding, tokenized)
+    files = input_files(table, src=src, mt=mt)
+    scorer = _scorer(model, columns, pair, encoding, tokenized, device, precision)
     filter_pairs(scorer, files, keep, rest, threshold=threshold, share=share, force=force)
 
 
@@ -129,12 +137,14 @@ def compare(
     as_json: Annotated[bool, Option("--json", help="Print JSON, with a p-value for every two systems.")] = False,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
+    device: Device = None,
+    precision: Precision = Precision.auto,
     force: Force = False,
 ) -> None:
     """Rank MT systems, with paired bootstrap significance."""
     from directqe.cli.compare import compare, show
 
-    scorer = _scorer(model, columns, pair, encoding, tokenized)
+    scorer = _scorer(model, columns, pair, encoding, tokenized, device, precision)
     show(compare(scorer, systems, src, table, best=best, force=force), as_json)
 
 
@@ -174,7 +184,7 @@ def evaluate(
     ],
     pred: Annotated[list[str], Option(metavar="PATH", help="The same, a WMT submission, or what `predict` wrote.")],
     columns: Annotated[str | None, Option(help="Of the gold table, by name or number: score=z_mean.")] = None,
-    pair: Annotated[str | None, Option(help="Cuts raw text, and chooses among the pairs of a file.")] = None,
+    pair: Annotated[str | None, Option(help="Tokenises raw text, and chooses among the pairs of a file.")] = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
 ) -> None:
@@ -200,12 +210,20 @@ def inspect(
     show(path, examples, seed)
 
 
-def _scorer(model: str, columns: str | None, pair: str | None, encoding: str, tokenized: bool) -> "Scorer":
+def _scorer(
+    model: str,
+    columns: str | None,
+    pair: str | None,
+    encoding: str,
+    tokenized: bool,
+    device: str | None,
+    precision: str,
+) -> "Scorer":
     from directqe.cli.inputs import reading_of
     from directqe.cli.scorer import Scorer
     from directqe.formats.record import SCORING
 
-    return Scorer(model, reading_of(SCORING, columns, pair, encoding), tokenized)
+    return Scorer(model, reading_of(SCORING, columns, pair, encoding), tokenized, device, precision)
 
 
 def main() -> None:

@@ -33,10 +33,10 @@ def init(pair: str, parallel: str, qe: str | None, out: Path) -> None:
 
 
 def run(arguments: Sequence[str]) -> NoReturn:
-    own = ["--snakefile", str(WORKFLOW_DIR / "Snakefile")]
+    options = ["--snakefile", str(WORKFLOW_DIR / "Snakefile")]
     if not any(argument.startswith("--configfile") for argument in arguments) and (found := _find_config(arguments)):
-        own = ["--configfile", str(found), *own]
-    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *own, *map(_shipped_if_absent, arguments)])
+        options = ["--configfile", str(found), *options]
+    os.execv(sys.executable, [sys.executable, "-m", "snakemake", *options, *map(_shipped_if_absent, arguments)])
 
 
 def _find_config(arguments: Sequence[str]) -> Path | None:

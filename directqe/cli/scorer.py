@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 class Scorer:
     """Reads the model's manifest at once, and its weights only when all else has been checked."""
 
-    def __init__(self, name: str, reading: Reading, tokenized: bool) -> None:
+    def __init__(self, name: str, reading: Reading, tokenized: bool, device: str | None, precision: str) -> None:
+        self._device, self._precision = device, precision
         self.folder, manifest = find_model(name)
         self.reading, self.tokenized = replace(reading, model_languages=tuple(manifest["languages"])), tokenized
 
@@ -27,7 +28,7 @@ class Scorer:
         from directqe.prediction.model import Model
 
         keep_freed_memory()
-        return Model.load(self.folder)
+        return Model.load(self.folder, self._device, self._precision)
 
     def predict(self, records: Iterable[Record], total: int = 0) -> Iterator[Prediction]:
         """With the `total` known, a long run logs its progress."""

@@ -14,11 +14,11 @@ from directqe.machine import cpu_count
 from directqe.outputs import Outputs
 from directqe.streams import chunks, map_in_processes
 from directqe.text.languages import first_known
-from directqe.text.words import canonical, checked_cut
+from directqe.text.words import canonical, checked_tokenize
 
 
 def label_document(document: Document, out: Path, outputs: Outputs, tokenized: bool) -> None:
-    """One line for each record. Raw text is cut, and the MT's words go to PREFIX.words."""
+    """One line for each record. Raw text is tokenised, and the MT's words go to PREFIX.words."""
     write_labels(out, _labelled(document, tokenized), outputs, with_words=not tokenized)
 
 
@@ -39,7 +39,7 @@ def _label(tokenized: bool, records: list[Record]) -> list[Example]:
     for record in records:
         if not (language := record.languages[1]) and not tokenized:
             raise DirectQEError("give either --tokenized or, for raw text, --language (such as zh)")
-        mt, pe = (checked_cut(record.text(role), language, tokenized, record.where(role)) for role in ("mt", "pe"))
+        mt, pe = (checked_tokenize(record.text(role), language, tokenized, record.where(role)) for role in ("mt", "pe"))
         example = Example(src=[], mt=list(map(canonical, mt)), ref=list(map(canonical, pe)))
         examples.append(replace(label_from_post_edit(example) if pe or not mt else example, mt=mt))
     return examples

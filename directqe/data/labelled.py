@@ -12,7 +12,7 @@ from directqe.formats.marks import NO_ERROR
 from directqe.formats.record import Cell, Record
 from directqe.text import labels
 from directqe.text.languages import Languages
-from directqe.text.words import canonical, checked_cut, locate, sentence_key
+from directqe.text.words import canonical, checked_tokenize, locate, sentence_key
 
 
 def read_example(record: Record, languages: Languages, tokenized: bool, layout: TagLayout) -> Example:
@@ -23,8 +23,8 @@ def read_example(record: Record, languages: Languages, tokenized: bool, layout: 
     def words(role: str, language: str | None, listed_in: str = "") -> list[str]:
         if has_tags and record.has(listed_in):
             _check_same_text(record, role, listed_in)
-            return checked_cut(record.text(listed_in), None, True, record.where(listed_in))
-        return checked_cut(record.text(role), language, tokenized, record.where(role))
+            return checked_tokenize(record.text(listed_in), None, True, record.where(listed_in))
+        return checked_tokenize(record.text(role), language, tokenized, record.where(role))
 
     src = words("src", languages[0], listed_in="source_words")
     mt, pe = words("mt", languages[1], listed_in="words"), words("pe", languages[1])

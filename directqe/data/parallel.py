@@ -1,4 +1,4 @@
-"""Parallel text: cut into words, cleaned and capped, streaming on several processes."""
+"""Parallel text: tokenised, cleaned and capped, streaming on several processes."""
 
 import hashlib
 from collections import Counter
@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -14,6 +13,7 @@ import pyarrow as pa
 from directqe.config import Prepare
 from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile, to_table, write_tables
+from directqe.data.prepared import Prepared
 from directqe.errors import DirectQEError
 from directqe.formats.opening import of_pair
 from directqe.formats.record import Document, Record
@@ -63,15 +63,15 @@ def prepare_parallel(
     settings: Prepare,
     seed: int,
     threads: int,
-    out: Path,
+    out: Prepared,
 ) -> dict[str, int]:
-    """Write parallel.parquet and held_out.parquet in `out`, and count what became of every pair.
+    """Write the parallel and the held-out pairs, and count what became of every pair.
 
     `own_pairs` are the post-edits and references of the training split.
     `reserved` has the keys of the sources of dev and test. Only hashes, never text, are held for all pairs.
     """
-    own = Chunk([(" ".join(pair.src), " ".join(pair.ref or []), "") for pair in own_pairs], tokenized=True)
-    cleaned = map_in_processes(partial(_clean, languages, settings), chain([own], corpora), threads)
+    first_chunk = Chunk([(" ".join(pair.src), " ".join(pair.ref or []), "") for pair in own_pairs], tokenized=True)
+    cleaned = map_in_processes(partial(_clean, languages, settings), chain([first_chunk], corpora), threads)
     dropped = Counter(dict.fromkeys(_REASONS, 0))
     hashes: list[np.ndarray] = []
 
@@ -81,11 +81,12 @@ def prepare_parallel(
             hashes.append(chunk.hashes)
             yield chunk.table
 
-    write_tables(out / "cleaned.parquet", tables())
+    all_pairs = out.folder / "cleaned.parquet"
+    write_tables(all_pairs, tables())
     train, held_out = _select(np.concatenate(hashes), len(hashes[0]), reserved, settings, seed, dropped)
     for name, chosen in (("parallel", train), ("held_out", held_out)):
-        write_tables(out / f"{name}.parquet", _rows(ExampleFile(out / "cleaned.parquet"), chosen))
-    (out / "cleaned.parquet").unlink()
+        write_tables(out.file(name), _rows(ExampleFile(all_pairs), chosen))
+    all_pairs.unlink()
     read = len(train) + len(held_out) + dropped.total()
     return {"read": read, "kept": len(train), "held_out": len(held_out), **dropped}
 
@@ -103,7 +104,7 @@ def _clean(languages: tuple[str, str], settings: Prepare, chunk: Chunk) -> _Clea
         else:
             mt = canonical_words(own_mt, languages[1], chunk.tokenized) if own_mt else []
             kept.append(Example(src=src, mt=mt if length(mt) <= settings.max_words else [], ref=tgt))
-    hashes = [(_hash(sentence_key(each.src)), _hash(repr((each.src, each.ref)) + " ".join(each.mt))) for each in kept]
+    hashes = [(_hash(sentence_key(pair.src)), _hash(repr((pair.src, pair.ref)) + " ".join(pair.mt))) for pair in kept]
     return _Cleaned(to_table(kept), np.array(hashes, dtype=np.uint64).reshape(-1, 2), dropped)
 
 

@@ -12,10 +12,11 @@ from directqe.config import Pair, Prepare
 from directqe.data.example import Example, has_label
 from directqe.data.locations import data_files, open_corpus, open_split
 from directqe.data.parallel import prepare_parallel, read_corpus
-from directqe.data.parquet import ExampleFile, write_examples
+from directqe.data.parquet import write_examples
+from directqe.data.prepared import Prepared
 from directqe.data.qe import Split, read_qe
 from directqe.errors import DirectQEError, unexpected
-from directqe.storage import atomic, sha256, write_manifest
+from directqe.storage import atomic, sha256
 from directqe.text.words import sentence_key
 
 log = logging.getLogger(__name__)
@@ -47,8 +48,9 @@ def prepare(
     overlap = _drop_overlap(splits, reserved)
     corpora = (read_corpus(open_corpus(pair, corpus, downloads), corpus.tokenized) for corpus in pair.parallel)
     with atomic(out) as draft:
+        prepared = Prepared(draft)
         for split, examples in splits.items():
-            write_examples(draft / f"{split}.parquet", examples)
+            write_examples(prepared.file(split), examples)
         post_edits = [example for example in splits.get("train", []) if example.ref]
         parallel = prepare_parallel(
             chain.from_iterable(corpora),
@@ -58,7 +60,7 @@ def prepare(
             settings=settings,
             seed=seed,
             threads=threads,
-            out=draft,
+            out=prepared,
         )
         qe = {split: len(examples) for split, examples in splits.items()} | {"train_overlap": overlap}
         labels = {name: counts for name, split in given.items() if (counts := split.counts())}
@@ -69,13 +71,7 @@ def prepare(
         scale = next(reversed(given.values())).scale if given else pair.qe.score
         about = pair.model_dump(include={"name", "languages"}) | {"score": scale.described()}
         summary = {"dev": dev, "qe": qe, "labels": labels, "parallel": parallel, "files": _hashes(pair, downloads)}
-        write_manifest(draft, "prepared dataset", about | summary)
-
-
-def read_split(prepared: Path, split: str) -> list[Example]:
-    """A prepared QE split, or nothing if the pair has none."""
-    path = prepared / f"{split}.parquet"
-    return list(ExampleFile(path)) if path.exists() else []
+        prepared.write_manifest(about | summary)
 
 
 def _read_splits(pair: Pair, downloads: Path) -> dict[str, Split]:

@@ -24,7 +24,7 @@ def label_paths(prefix: Path) -> list[Path]:
 def write_labels(prefix: Path, examples: Iterable[Example], outputs: Outputs, with_words: bool = False) -> None:
     """Write PREFIX.hter, PREFIX.tags and PREFIX.source_tags, each only if some example has that label.
 
-    `with_words` adds PREFIX.words, the MT as it was cut, without which tags for raw text say little.
+    `with_words` adds PREFIX.words, the MT as it was tokenised, without which tags for raw text say little.
     """
     paths, lines_written = {ending: with_ending(prefix, ending) for ending in _ENDINGS}, dict[str, int]()
     for count, example in enumerate(examples):

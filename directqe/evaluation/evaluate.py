@@ -11,7 +11,7 @@ import numpy as np
 from directqe import __version__
 from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.data.wmt import write_labels
 from directqe.evaluation.scores import Comparison, Scores, trivial_predictors
 from directqe.metrics import Flat, flatten
@@ -21,7 +21,7 @@ from directqe.outputs import together
 from directqe.prediction.ensemble import Ensemble
 from directqe.prediction.model import Model
 from directqe.prediction.result import relabel
-from directqe.storage import MANIFEST, atomic, fingerprint, read_json, read_manifest, stamp, write_json
+from directqe.storage import MANIFEST, atomic, fingerprint, read_json, stamp, write_json
 
 Splits = Mapping[str, Sequence[Example]]
 
@@ -53,14 +53,19 @@ def evaluate(
     """`pretrained` has the folders of each detector before fine-tuning and of its backbone."""
     device, final = set_up(threads), Model.load(model)
     splits = {
-        name: rows for name, rows in (("dev", list(ExampleFile(dev))), ("test", read_split(prepared, "test"))) if rows
+        name: rows
+        for name, rows in (("dev", list(ExampleFile(dev))), ("test", Prepared(prepared).examples("test")))
+        if rows
     }
     members = [_detect(member, splits) for member in final.members]
     decided = {
-        split: final.ensemble.decide(final.ensemble.combine([each[split] for each in members])) for split in splits
+        split: final.ensemble.decide(final.ensemble.combine([estimates[split] for estimates in members]))
+        for split in splits
     }
-    before = {each[0].name: _detect(Detector.load(*each).for_prediction(device), splits) for each in pretrained}
-    data = read_manifest(prepared, "prepared dataset")
+    before = {
+        folders[0].name: _detect(Detector.load(*folders).for_prediction(device), splits) for folders in pretrained
+    }
+    data = Prepared(prepared).manifest()
     report = stamp("evaluation") | {"pair": data["name"], "description": description, "dev_data": data["dev"]}
     report |= _headline(splits, decided, seed)
     report["model"] = {
@@ -68,8 +73,8 @@ def evaluate(
         "trained": list(final.ensemble.weights),
         **asdict(final.ensemble),
     }
-    report["members"] = [_alone(each, splits) for each in members]
-    report["before_fine_tuning"] = {name: _alone(each, splits) for name, each in before.items()}
+    report["members"] = [_alone(estimates, splits) for estimates in members]
+    report["before_fine_tuning"] = {name: _alone(estimates, splits) for name, estimates in before.items()}
     report["trivial"] = _trivial(splits)
     report["provenance"] = _provenance(data, settings, encoders, seed)
     with atomic(predictions) as draft, together() as outputs:
@@ -85,9 +90,9 @@ def _detect(detector: Detector, splits: Splits) -> dict[str, Flat]:
 
 def _headline(splits: Splits, decided: Mapping[str, Flat], seed: int) -> dict[str, Any]:
     comparisons = {split: Comparison(examples, decided[split]) for split, examples in splits.items()}
-    return {split: each.scores() for split, each in comparisons.items()} | {
-        "intervals": {split: each.intervals(seed) for split, each in comparisons.items()},
-        "by_bad_share": {split: each.by_bad_share() for split, each in comparisons.items()},
+    return {split: comparison.scores() for split, comparison in comparisons.items()} | {
+        "intervals": {split: comparison.intervals(seed) for split, comparison in comparisons.items()},
+        "by_bad_share": {split: comparison.by_bad_share() for split, comparison in comparisons.items()},
     }
 
 

@@ -138,7 +138,7 @@ def _on_gold_words(prediction: Example, gold: Example, where: object) -> Example
         label = labels[name] = prediction.label(level)
         if level != "sentence" and label is not None and len(label) != tag_count(gold, level):
             if gold.label(level) is not None:
-                advice = "Give the --pair, or --tokenized, with which the text was cut for the predictions."
+                advice = "Give the --pair, or --tokenized, with which the text was tokenised for the predictions."
                 raise unexpected(where, f"{tag_count(gold, level)} tags for the {level}", f"{len(label)}. {advice}")
             labels[name] = None
     return replace(gold, **labels)

@@ -75,9 +75,9 @@ def _tag_texts(rows: list[list[str]], place: Place) -> dict[str, str]:
     for side in dict.fromkeys(row[2] for row in rows):
         if side.lower() not in _TAG_ROLES:
             raise unexpected(place, f"tags for {' or '.join(_TAG_ROLES)}", repr(side))
-        own = sorted((int(position), word, tag) for _, _, name, _, position, word, tag in rows if name == side)
-        positions, words, tags = zip(*own, strict=True)
-        if positions != tuple(range(len(own))):
+        tagged = sorted((int(position), word, tag) for _, _, name, _, position, word, tag in rows if name == side)
+        positions, words, tags = zip(*tagged, strict=True)
+        if positions != tuple(range(len(tagged))):
             raise unexpected(place, "one tag for each word, counted from 0", "a word skipped or repeated")
         tags_role, words_role = _TAG_ROLES[side.lower()]
         texts[tags_role] = " ".join(tags)

@@ -124,5 +124,5 @@ def _segments_2(unit: Any) -> Iterator[_Segment]:
 
 def _has_source(proposal: Any, source: str) -> bool:
     """Whether it translates this source, and not a part of it or one like it."""
-    own = proposal.find("{*}source")
-    return own is None or segment_text(own).split() == source.split()
+    proposal_source = proposal.find("{*}source")
+    return proposal_source is None or segment_text(proposal_source).split() == source.split()

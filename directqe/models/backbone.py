@@ -1,4 +1,4 @@
-"""A backbone turns (source, MT) into one vector a piece. This file has what its kinds share."""
+"""A backbone turns (source, MT) into one vector a subword. This file has what its kinds share."""
 
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from directqe.config import BackboneSettings
 from directqe.errors import DirectQEError
 from directqe.models.batches import FLAGS, Batch
 from directqe.models.vocabulary import Vocabulary
-from directqe.storage import damaged, read_manifest
+from directqe.storage import damaged
 
 INITIAL_WEIGHTS = "initial.safetensors"  # the one file of a backbone's folder that a trained model can drop
 
@@ -31,36 +31,15 @@ class Backbone(nn.Module):
         self.flags = nn.Parameter(torch.zeros(len(FLAGS), width))
 
     def embed(self, batch: Batch) -> Tensor:
-        pieces = nn.functional.embedding(batch.ids, self.embeddings).to(self.flags.dtype)
-        return pieces + batch.flags.to(self.flags.dtype) @ self.flags  # [B, T, width]
+        embedded = nn.functional.embedding(batch.ids, self.embeddings).to(self.flags.dtype)
+        return embedded + batch.flags.to(self.flags.dtype) @ self.flags  # [B, T, width]
 
     def initial_weights(self, prefix: str) -> dict[str, Tensor]:
         """Pretrained weights for the "encoder" or the generator's "head", if there are any."""
         if not (self.folder / INITIAL_WEIGHTS).exists():
             return {}
         weights = read_weights(self.folder / INITIAL_WEIGHTS)
-        return {name.removeprefix(f"{prefix}."): each for name, each in weights.items() if name.startswith(prefix)}
-
-
-def open_backbone(settings: BackboneSettings, folder: Path) -> Backbone:
-    """A backbone whose weights are still to be loaded."""
-    manifest = read_manifest(folder, "backbone")
-    if settings.kind == "scratch":
-        from directqe.models.baselines.nmt import NmtBackbone
-        from directqe.models.scratch import ScratchBackbone
-
-        return (NmtBackbone if settings.estimator else ScratchBackbone)(settings, folder, manifest)
-    from directqe.models.baselines.plm import PlmBackbone
-    from directqe.models.pretrained import PretrainedBackbone
-
-    return (PlmBackbone if settings.estimator else PretrainedBackbone)(settings, folder, manifest)
-
-
-def new_backbone(settings: BackboneSettings, folder: Path) -> Backbone:
-    backbone = open_backbone(settings, folder)
-    if settings.kind == "pretrained":
-        backbone.encoder.load_state_dict(backbone.initial_weights("encoder"))
-    return backbone
+        return {name.removeprefix(f"{prefix}."): tensor for name, tensor in weights.items() if name.startswith(prefix)}
 
 
 def read_weights(path: Path) -> dict[str, Tensor]:

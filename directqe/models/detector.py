@@ -10,9 +10,12 @@ from directqe.data.example import LEVELS, TAG_LEVELS, Example, Level, tag_count
 from directqe.metrics import Flat
 from directqe.models.backbone import Backbone
 from directqe.models.batches import Batch, Window, collate, encode, group
-from directqe.models.hardware import inference_batch_pieces, mixed_precision
+from directqe.models.hardware import inference_batch_subwords, mixed_precision
 from directqe.models.network import Network
 from directqe.models.threads import on_free_cpus
+
+# Each subword has a logit for each of these, in the order of the stored weights. The values are their first biases.
+_HEADS = {"sentence": 0.0, "word": 0.0, "source_word": 0.0, "gap_before": -1.5, "gap_after": -1.5}  # few gaps are BAD
 
 
 class Detector(Network):
@@ -21,10 +24,9 @@ class Detector(Network):
     def __init__(self, backbone: Backbone, trained: Sequence[Level] = ()) -> None:
         self.trained = list(trained)
         super().__init__(backbone, trained=self.trained)
-        # A piece's say on: the sentence, its MT word, its source word, the gap before it, the gap after it.
-        self.heads = nn.Linear(backbone.output_width, 5)
+        self.heads = nn.Linear(backbone.output_width, len(_HEADS))
         nn.init.normal_(self.heads.weight, std=0.01)
-        self.heads.bias.data = torch.tensor([0, 0, 0, -1.5, -1.5])  # few gaps are BAD
+        self.heads.bias.data = torch.tensor(list(_HEADS.values()))
 
     def mark_trained(self, levels: Iterable[Level]) -> None:
         trained = {*self.trained, *levels}
@@ -33,16 +35,19 @@ class Detector(Network):
     def logits(self, batch: Batch) -> dict[Level, Tensor]:
         vectors = self.backbone(batch)
         with torch.autocast(vectors.device.type, enabled=False):
-            votes = self.heads(vectors.float()).flatten(0, 1)  # [B * T, 5]
-        sums = votes.new_zeros(len(batch.word_pieces) + 1, 5).index_add(0, batch.word_of_piece.flatten(), votes)
-        by_word = sums[:-1] / batch.word_pieces[:, None]  # [W + S, 5]
-        words, source = by_word[: len(batch.row_of_word), 1], by_word[len(batch.row_of_word) :, 2]
-        pooled = (votes[:, 0].view_as(batch.real) * batch.real).sum(1) / batch.real.sum(1)  # [B]
+            outputs = self.heads(vectors.float()).flatten(0, 1)  # [B * T, heads]
+        sums = outputs.new_zeros(len(batch.word_subwords) + 1, len(_HEADS))
+        sums = sums.index_add(0, batch.word_of_subword.flatten(), outputs)
+        by_subword = _by_head(outputs)  # [B * T]
+        by_word = _by_head(sums[:-1] / batch.word_subwords[:, None])  # [W + S]
+        mt_words, mask = len(batch.row_of_word), batch.attention_mask
+        words = by_word["word"][:mt_words]
+        pooled = (by_subword["sentence"].view_as(mask) * mask).sum(1) / mask.sum(1)  # [B]
         return {
             "sentence": pooled + _bad_share(words, batch).logit(),  # the score is near the share of BAD words
             "words": words,
-            "gaps": votes[batch.gaps, 3] + votes[batch.gaps - 1, 4],
-            "source": source,
+            "gaps": by_subword["gap_before"][batch.gaps] + by_subword["gap_after"][batch.gaps - 1],
+            "source": by_word["source_word"][mt_words:],
         }
 
     def losses(self, batch: Batch) -> tuple[Tensor, Tensor]:
@@ -64,11 +69,15 @@ class Detector(Network):
         self.eval()
         device, vocabulary = self.heads.weight.device, self.backbone.vocabulary
         estimates = _Estimates(examples)
-        with mixed_precision(device):
-            for windows in on_free_cpus(group(encode(examples, vocabulary), inference_batch_pieces(device))):
+        with mixed_precision(device, self.allows_bf16):
+            for windows in on_free_cpus(group(encode(examples, vocabulary), inference_batch_subwords(device))):
                 logits = self.logits(collate(windows, vocabulary).to(device))
-                estimates.add(windows, {level: each.sigmoid().cpu().numpy() for level, each in logits.items()})
+                estimates.add(windows, {level: values.sigmoid().cpu().numpy() for level, values in logits.items()})
         return {level: estimates.mean(level) for level in self.trained}
+
+
+def _by_head(outputs: Tensor) -> dict[str, Tensor]:
+    return dict(zip(_HEADS, outputs.unbind(1), strict=True))
 
 
 def _bad_share(word_logits: Tensor, batch: Batch) -> Tensor:
@@ -83,7 +92,7 @@ class _Estimates:
 
     def __init__(self, examples: Sequence[Example]) -> None:
         self._examples = examples
-        self._starts = {level: np.cumsum([0, *(tag_count(each, level) for each in examples)]) for level in LEVELS}
+        self._starts = {level: np.cumsum([0, *(tag_count(example, level) for example in examples)]) for level in LEVELS}
         self._sums = {level: np.zeros((2, starts[-1])) for level, starts in self._starts.items()}
 
     def add(self, windows: Sequence[Window], outputs: Flat) -> None:
@@ -91,7 +100,7 @@ class _Estimates:
             spans = [window.span(level) if level in TAG_LEVELS else slice(0, 1) for window in windows]
             starts = self._starts[level][[window.index for window in windows]]
             places = np.concatenate([np.arange(s.start, s.stop) + at for s, at in zip(spans, starts, strict=True)])
-            weights = np.repeat([window.pieces + 1 for window in windows], [s.stop - s.start for s in spans])
+            weights = np.repeat([window.subwords + 1 for window in windows], [s.stop - s.start for s in spans])
             np.add.at(self._sums[level][0], places, values * weights)
             np.add.at(self._sums[level][1], places, weights)
 

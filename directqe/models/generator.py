@@ -16,10 +16,10 @@ from directqe.models.vocabulary import Vocabulary
 
 
 class Generator(Network):
-    """It predicts only at masked places, and only the pieces that the target side of its corpus uses."""
+    """It predicts only at masked places, and only the subwords that the target side of its corpus uses."""
 
     kind = "generator"
-    candidates: Tensor  # [C], piece ids in order
+    candidates: Tensor  # [C], subword ids in order
     fits: Tensor  # [2, C], whether each was seen inside a word, and at the start of one
 
     def __init__(self, backbone: Backbone, candidate_count: int) -> None:
@@ -35,9 +35,9 @@ class Generator(Network):
         vocabulary = backbone.vocabulary
         fits = np.zeros((2, vocabulary.size), bool)
         for word in map(vocabulary.word, target_words):
-            fits[0, list(word.pieces[1:])] = fits[1, word.pieces[0]] = True
+            fits[0, list(word.subwords[1:])] = fits[1, word.subwords[0]] = True
         seen = np.flatnonzero(fits.any(0)).tolist()
-        candidates = [piece for piece in seen if piece not in vocabulary.special and vocabulary.text([piece])]
+        candidates = [subword for subword in seen if subword not in vocabulary.special and vocabulary.text([subword])]
         generator = cls(backbone, len(candidates))
         generator.candidates, generator.fits = torch.tensor(candidates), torch.from_numpy(fits[:, candidates])
         if head := backbone.initial_weights("head"):
@@ -46,7 +46,7 @@ class Generator(Network):
         return generator
 
     def logits(self, batch: Batch) -> Tensor:
-        """[masked pieces, C]. A piece that can't stand at that place in a word is all but ruled out."""
+        """[masked subwords, C]. A subword that can't stand at that place in a word is all but ruled out."""
         masked = batch.ids == self.backbone.vocabulary.mask
         vectors = self.head(self.backbone(batch)[masked])
         logits = nn.functional.linear(vectors, self.backbone.embeddings[self.candidates].to(vectors.dtype))
@@ -54,7 +54,7 @@ class Generator(Network):
 
     def losses(self, batch: Batch) -> tuple[Tensor, Tensor]:
         masked = batch.ids == self.backbone.vocabulary.mask
-        hidden = batch.labels["pieces"][masked]
+        hidden = batch.labels["subwords"][masked]
         answers = torch.searchsorted(self.candidates, hidden).clamp(max=len(self.candidates) - 1)
         known = (self.candidates[answers] == hidden) & self.fits[batch.flags[masked][:, STARTS_WORD].long(), answers]
         losses = nn.functional.cross_entropy(self.logits(batch), answers, reduction="none")
@@ -71,11 +71,11 @@ def collate_masked(windows: Sequence[Window], vocabulary: Vocabulary, masking: M
     return collate_hidden(windows, vocabulary, [_hide(window, vocabulary, masking, seed) for window in windows])
 
 
-def collate_hidden(windows: Sequence[Window], vocabulary: Vocabulary, pieces: Sequence[np.ndarray]) -> Batch:
-    """`pieces` says, for each window, which pieces of its MT to hide."""
-    batch, hidden = collate(windows, vocabulary), np.concatenate(pieces)
-    masked = torch.zeros_like(batch.real).masked_scatter(batch.in_words, torch.from_numpy(hidden))
-    batch.labels["pieces"], batch.ids = batch.ids, batch.ids.masked_fill(masked, vocabulary.mask)
+def collate_hidden(windows: Sequence[Window], vocabulary: Vocabulary, subwords: Sequence[np.ndarray]) -> Batch:
+    """`subwords` says, for each window, which subwords of its MT to hide."""
+    batch, hidden = collate(windows, vocabulary), np.concatenate(subwords)
+    masked = torch.zeros_like(batch.attention_mask).masked_scatter(batch.in_words, torch.from_numpy(hidden))
+    batch.labels["subwords"], batch.ids = batch.ids, batch.ids.masked_fill(masked, vocabulary.mask)
     batch.flags[..., ALTERED] &= ~masked  # the flag would give the answer away
     return batch
 
@@ -89,11 +89,11 @@ def draw_rate(mean: float, spread: float, random: np.random.Generator) -> float:
 
 
 def _hide(window: Window, vocabulary: Vocabulary, masking: Masking, seed: Sequence[int]) -> np.ndarray:
-    """Which of the MT's pieces to hide, at a rate drawn for this sentence."""
+    """Which of the MT's subwords to hide, at a rate drawn for this sentence."""
     random = np.random.default_rng([*seed, window.example.id, window.mt_start])
     rate = draw_rate(masking.mask_rate, masking.mask_spread, random)
-    lengths = np.array([len(word.pieces) for word in window.mt], int)
-    # A word with an unknown piece can't be spelled again from the pieces that remain, so it goes whole.
-    whole = np.array([masking.unit == "word" or vocabulary.unknown in word.pieces for word in window.mt], bool)
-    by_word, by_piece = np.repeat(random.random(len(lengths)), lengths), random.random(lengths.sum())
-    return np.where(np.repeat(whole, lengths), by_word, by_piece) < rate
+    lengths = np.array([len(word.subwords) for word in window.mt], int)
+    # A word with an unknown subword can't be spelled again from the subwords that remain, so it goes whole.
+    whole = np.array([masking.unit == "word" or vocabulary.unknown in word.subwords for word in window.mt], bool)
+    by_word, by_subword = np.repeat(random.random(len(lengths)), lengths), random.random(lengths.sum())
+    return np.where(np.repeat(whole, lengths), by_word, by_subword) < rate

@@ -3,6 +3,7 @@
 import ctypes
 import logging
 import platform
+import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import cache
@@ -10,7 +11,7 @@ from functools import cache
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
-from directqe.errors import DirectQEError
+from directqe.errors import DirectQEError, unexpected
 from directqe.machine import visible_gpus
 
 log = logging.getLogger(__name__)
@@ -18,6 +19,23 @@ log = logging.getLogger(__name__)
 
 def best_device() -> torch.device:
     return torch.device("cuda", torch.cuda.current_device()) if torch.cuda.is_available() else torch.device("cpu")
+
+
+def named_device(name: str | torch.device) -> torch.device:
+    """A CPU or a CUDA device that works."""
+    if not re.fullmatch(r"cpu|cuda(:\d+)?", str(name)):
+        raise unexpected("device", "cpu, cuda, or a GPU by its number, such as cuda:1", repr(str(name)))
+    if reason := _why_unusable(name):
+        raise DirectQEError(f"torch {torch.__version__} can't use the device {name}: {reason}")
+    return torch.device(name)
+
+
+def _why_unusable(device: str | torch.device) -> str | None:
+    try:
+        torch.ones(1, device=device).add(1).item()
+    except (RuntimeError, AssertionError) as error:
+        return str(error).splitlines()[0]
+    return None
 
 
 def has_native_bf16(device: torch.device) -> bool:
@@ -41,15 +59,15 @@ def trains_faster_in_int8() -> bool:
     return bool(capabilities.get("avx512_bf16") and not capabilities.get("amx_bf16"))
 
 
-def inference_batch_pieces(device: torch.device) -> int:
+def inference_batch_subwords(device: torch.device) -> int:
     """A CPU is fastest with batches that stay in its cache, and a GPU with ones that fill it."""
     return 16384 if device.type == "cuda" else 2048
 
 
 @contextmanager
-def mixed_precision(device: torch.device) -> Iterator[None]:
+def mixed_precision(device: torch.device, allowed: bool = True) -> Iterator[None]:
     with ExitStack() as stack:
-        stack.enter_context(torch.autocast(device.type, torch.bfloat16, enabled=has_native_bf16(device)))
+        stack.enter_context(torch.autocast(device.type, torch.bfloat16, enabled=allowed and has_native_bf16(device)))
         if device.type == "cpu" and torch.is_grad_enabled():  # the fused kernel's backward pass is slow there
             stack.enter_context(sdpa_kernel(SDPBackend.MATH))
         elif device.type == "cuda":  # not cuDNN's, which plans anew for each of the hundreds of shapes that we have
@@ -63,22 +81,15 @@ def set_up(threads: int) -> torch.device:
     """Tune this process for a job that has it to itself, and log what the job runs on."""
     torch.set_num_threads(threads)
     keep_freed_memory()
-    if visible_gpus():  # a job that asked for none sees none
-        _check_gpu()
+    if visible_gpus() and (reason := _why_unusable("cuda")):  # a job that asked for no GPU sees none
+        raise DirectQEError(
+            f"This job has a GPU, but torch {torch.__version__} can't use it: {reason}\n"
+            "Install a build of torch that fits the GPU's driver, or set `runtime: {gpus: 0}` to run on the CPU."
+        )
     device = best_device()
     name = torch.cuda.get_device_name(device) if device.type == "cuda" else f"{threads} CPU threads"
     log.info("running on %s in %s", name, "bf16" if has_native_bf16(device) else "fp32")
     return device
-
-
-def _check_gpu() -> None:
-    try:
-        torch.ones(1, device="cuda").add(1).item()
-    except (RuntimeError, AssertionError) as error:
-        raise DirectQEError(
-            f"This job has a GPU, but torch {torch.__version__} can't use it: {str(error).splitlines()[0]}\n"
-            "Install a build of torch that fits the GPU's driver, or set `runtime: {gpus: 0}` to run on the CPU."
-        ) from None
 
 
 def keep_freed_memory() -> None:

@@ -12,11 +12,11 @@ from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer, PreTra
 
 from directqe.errors import DirectQEError, unexpected
 from directqe.models.backbone import INITIAL_WEIGHTS, read_weights, write_weights
-from directqe.models.bert import FIRST_POSITIONS
-from directqe.models.vocabulary import MAX_WORD_PIECES, describe_layout
+from directqe.models.fast.bert import FIRST_POSITIONS
+from directqe.models.vocabulary import MAX_WORD_SUBWORDS, describe_layout
 from directqe.storage import MANIFEST, atomic, fingerprint, read_json, write_manifest
 
-_FEWEST_POSITIONS = 2 * MAX_WORD_PIECES + 8  # a window holds at least a word of each side, and the special pieces
+_FEWEST_POSITIONS = 2 * MAX_WORD_SUBWORDS + 8  # a window holds at least a word of each side, and the special subwords
 _USED_EMBEDDINGS = 0.5  # a table may be padded, but a tokenizer that uses less of it is another model's
 
 
@@ -101,18 +101,18 @@ def _check_architecture(name: str, config: dict[str, Any]) -> None:
 
 def _layout(where: str, config: Any, tokenizer: Any) -> dict[str, Any]:
     """That of the tokenizer, once it is known to fit the model."""
-    pieces = getattr(tokenizer, "backend_tokenizer", None)
-    if pieces is None or None in (tokenizer.mask_token_id, tokenizer.unk_token_id):
+    subwords = getattr(tokenizer, "backend_tokenizer", None)
+    if subwords is None or None in (tokenizer.mask_token_id, tokenizer.unk_token_id):
         raise unexpected(where, "a tokenizer.json with a mask token and an unknown token", "none")
-    if not _USED_EMBEDDINGS * config.vocab_size <= (size := pieces.get_vocab_size()) <= config.vocab_size:
+    if not _USED_EMBEDDINGS * config.vocab_size <= (size := subwords.get_vocab_size()) <= config.vocab_size:
         raise unexpected(where, f"a tokenizer for its {config.vocab_size:,} embeddings", f"one of {size:,} tokens")
-    max_pieces = min(tokenizer.model_max_length, config.max_position_embeddings - 2)  # XLM-R skips two
-    if max_pieces < _FEWEST_POSITIONS:
-        raise unexpected(where, f"at least {_FEWEST_POSITIONS} positions", max_pieces)
-    pieces.no_truncation()
-    pieces.no_padding()
+    max_subwords = min(tokenizer.model_max_length, config.max_position_embeddings - 2)  # XLM-R skips two
+    if max_subwords < _FEWEST_POSITIONS:
+        raise unexpected(where, f"at least {_FEWEST_POSITIONS} positions", max_subwords)
+    subwords.no_truncation()
+    subwords.no_padding()
     mask, unknown = tokenizer.mask_token_id, tokenizer.unk_token_id
-    layout = describe_layout(pieces, mask=mask, unknown=unknown, max_pieces=max_pieces)
+    layout = describe_layout(subwords, mask=mask, unknown=unknown, max_subwords=max_subwords)
     return layout | {"mt_type": min(layout["mt_type"], config.type_vocab_size - 1)}
 
 
@@ -120,5 +120,5 @@ def _masked_word_head(model: Any) -> dict[str, Tensor]:
     """The dense layer, the norm and the bias that BERT-like models put between encoder and vocabulary."""
     output = model.get_output_embeddings()
     outside = [module for module in model.modules() if module not in {*model.base_model.modules(), output}]
-    dense, norm = (next(each for each in outside if isinstance(each, kind)) for kind in (nn.Linear, nn.LayerNorm))
+    dense, norm = (next(module for module in outside if isinstance(module, kind)) for kind in (nn.Linear, nn.LayerNorm))
     return dense.state_dict(prefix="head.0.") | norm.state_dict(prefix="head.2.") | {"bias.all": output.bias}

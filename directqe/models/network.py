@@ -9,11 +9,12 @@ from torch import Tensor, nn
 
 from directqe.config import BackboneSettings
 from directqe.models import hardware
-from directqe.models.backbone import Backbone, open_backbone, read_weights, write_weights
+from directqe.models.backbone import Backbone, read_weights, write_weights
 from directqe.models.batches import Batch
-from directqe.models.bert import Bert
-from directqe.models.fast_linear import speed_up
-from directqe.models.int8 import Ranges, quantize
+from directqe.models.factory import open_backbone
+from directqe.models.fast.bert import Bert
+from directqe.models.fast.int8 import Ranges, quantize
+from directqe.models.fast.packed_linear import speed_up
 from directqe.storage import CURVES, WEIGHTS, atomic, read_manifest, write_json, write_manifest
 
 
@@ -21,6 +22,7 @@ class Network(nn.Module):
     """A backbone with a head."""
 
     kind: ClassVar[str]
+    allows_bf16 = True  # false keeps prediction in fp32
 
     def __init__(self, backbone: Backbone, **description: Any) -> None:
         super().__init__()
@@ -35,7 +37,7 @@ class Network(nn.Module):
 
     def for_prediction(self, device: torch.device, ranges: Ranges | None = None) -> Self:
         """Make it as fast as the device allows, in int8 given `ranges`. It can't be trained or saved afterwards."""
-        if isinstance(encoder := self.backbone.encoder, Bert):
+        if self.allows_bf16 and isinstance(encoder := self.backbone.encoder, Bert):
             if ranges and hardware.has_fast_int8(device):
                 quantize(encoder, ranges)
             else:

@@ -9,7 +9,7 @@ from torch import Tensor
 from directqe.config import Pretrained
 from directqe.models.backbone import Backbone, read_weights
 from directqe.models.batches import IN_MT, Batch
-from directqe.models.bert import Bert
+from directqe.models.fast.bert import Bert
 
 
 class PretrainedBackbone(Backbone):
@@ -26,6 +26,6 @@ class PretrainedBackbone(Backbone):
         self.register_buffer("embeddings", read_weights(folder / "embeddings.safetensors")["words"], False)
 
     def forward(self, batch: Batch) -> Tensor:
-        pieces, types = self.embed(batch), batch.flags[..., IN_MT] * self._mt_type
-        vectors = self.encoder(pieces[batch.real], types[batch.real], batch.real)
-        return torch.zeros_like(pieces).index_put_((batch.real,), vectors)  # [B, T, width]
+        embedded, types = self.embed(batch), batch.flags[..., IN_MT] * self._mt_type
+        vectors = self.encoder(embedded[batch.attention_mask], types[batch.attention_mask], batch.attention_mask)
+        return torch.zeros_like(embedded).index_put_((batch.attention_mask,), vectors)  # [B, T, width]

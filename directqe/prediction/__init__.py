@@ -1,1 +1,1 @@
-"""The final model: an ensemble of detectors, and what it predicts."""
+"""The final model, an ensemble of detectors, and what it predicts."""

@@ -5,20 +5,23 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import torch
+
 from directqe.data.example import Example
+from directqe.errors import unexpected
 from directqe.formats.objects import records_of, side_by_side
 from directqe.formats.record import Reading, Record
 from directqe.metrics import Flat
+from directqe.models import hardware
 from directqe.models.detector import Detector
-from directqe.models.hardware import best_device
-from directqe.prediction.calibrate import read_ranges
+from directqe.models.fast.int8 import Ranges, read_ranges
 from directqe.prediction.ensemble import Ensemble
 from directqe.prediction.locate import find_model
 from directqe.prediction.result import Prediction, by_sentence, describe, relabel
 from directqe.prediction.segments import check_first_records, languages_of
 from directqe.streams import chunks
 from directqe.text.languages import UNKNOWN, parse_pair
-from directqe.text.words import canonical, checked_cut
+from directqe.text.words import canonical, checked_tokenize
 
 _CHUNK = 2000  # sentences sorted by length together: more would save little padding
 
@@ -31,14 +34,15 @@ class Model:
     parameters: int  # of all members together, frozen embeddings included
 
     @classmethod
-    def load(cls, path: str | Path) -> "Model":
+    def load(cls, path: str | Path, device: str | None = None, precision: str = "auto") -> "Model":
         folder, manifest = find_model(path)
+        chosen = hardware.named_device(device) if device else hardware.best_device()
         members, parameters = [], 0
         for number, backbone in enumerate(manifest["member_backbones"]):
-            own = folder / "members" / str(number)
-            member = Detector.load(own, folder / "backbones" / str(backbone))
+            member_folder = folder / "members" / str(number)
+            member = Detector.load(member_folder, folder / "backbones" / str(backbone))
             parameters += member.parameter_count()
-            members.append(member.for_prediction(best_device(), read_ranges(own)))
+            members.append(_in_precision(member, chosen, precision, read_ranges(member_folder)))
         ensemble = Ensemble(manifest["weights"], manifest["thresholds"])
         return cls(tuple(manifest["languages"]), members, ensemble, parameters)
 
@@ -56,7 +60,7 @@ class Model:
         """
         reading = self._reading(pair)
         records = records_of(sources if translations is None else side_by_side(sources, translations), reading)
-        return list(self._predict(list(self._cut(records, reading, tokenized)), reading))
+        return list(self._predict(list(self._tokenize(records, reading, tokenized)), reading))
 
     def stream(self, pairs: Any, *, tokenized: bool = False, pair: str | None = None) -> Iterator[Prediction]:
         """As `predict`, for rows too many to hold in memory: (source, translation) pairs, dicts or a data frame."""
@@ -64,7 +68,7 @@ class Model:
         return self.predict_records(records_of(pairs, reading), reading, tokenized)
 
     def predict_records(self, records: Iterable[Record], reading: Reading, tokenized: bool) -> Iterator[Prediction]:
-        return self._predict(self._cut(records, reading, tokenized), reading)
+        return self._predict(self._tokenize(records, reading, tokenized), reading)
 
     def estimate(self, examples: Sequence[Example]) -> Flat:
         return self.ensemble.combine([member.detect(examples) for member in self.members])
@@ -72,11 +76,13 @@ class Model:
     def _reading(self, pair: str | None) -> Reading:
         return Reading(languages=parse_pair(pair) if pair else UNKNOWN, model_languages=self.languages)
 
-    def _cut(self, records: Iterable[Record], reading: Reading, tokenized: bool) -> Iterator[tuple[Record, Example]]:
+    def _tokenize(
+        self, records: Iterable[Record], reading: Reading, tokenized: bool
+    ) -> Iterator[tuple[Record, Example]]:
         """Each record with its words, in their own characters."""
         for record in records:
             src, mt = (
-                checked_cut(record.text(role), language, tokenized, record.where(role))
+                checked_tokenize(record.text(role), language, tokenized, record.where(role))
                 for role, language in zip(("src", "mt"), languages_of(record, reading), strict=True)
             )
             yield record, Example(src=src, mt=mt)
@@ -90,6 +96,20 @@ class Model:
             labelled = relabel(examples, self.ensemble.decide(estimates))
             for record, example, values in zip(records, labelled, by_sentence(examples, estimates), strict=True):
                 yield describe(record, example, values.get("words"))
+
+
+def _in_precision(member: Detector, device: torch.device, precision: str, ranges: Ranges | None) -> Detector:
+    is_possible = {
+        "auto": True,
+        "int8": bool(ranges) and hardware.has_fast_int8(device),
+        "bf16": hardware.has_native_bf16(device),
+        "fp32": True,
+    }
+    if not is_possible.get(precision):
+        choices = ", ".join(name for name in is_possible if is_possible[name])
+        raise unexpected("precision", f"one that this model has on {device} ({choices})", repr(str(precision)))
+    member.allows_bf16 = precision != "fp32"
+    return member.for_prediction(device, ranges if precision in ("auto", "int8") else None)
 
 
 def _canonical(example: Example) -> Example:

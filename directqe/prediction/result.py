@@ -52,7 +52,10 @@ def by_sentence(examples: Sequence[Example], flat: Flat) -> Iterator[dict[Level,
         for level, values in flat.items()
     }
     for index in range(len(examples)):
-        yield {level: own[index].item() if level == "sentence" else own[index].tolist() for level, own in parts.items()}
+        yield {
+            level: values[index].item() if level == "sentence" else values[index].tolist()
+            for level, values in parts.items()
+        }
 
 
 def relabel(examples: Sequence[Example], decided: Flat) -> Iterator[Example]:

@@ -7,11 +7,11 @@ from directqe.errors import DirectQEError
 from directqe.formats.record import Document, Reading, Record
 from directqe.text.languages import Languages, first_known, pair_name, same_pair
 from directqe.text.scripts import SAMPLE_PAIRS, check_sides
-from directqe.text.words import MAX_WORDS, checked_cut
+from directqe.text.words import MAX_WORDS, checked_tokenize
 
 
 def languages_of(record: Record, reading: Reading) -> Languages:
-    """By which its text is cut: the user's, or else the file's, or else the model's."""
+    """By which its text is tokenised: the user's, or else the file's, or else the model's."""
     return first_known(reading.languages, record.languages, reading.model_languages)
 
 
@@ -29,7 +29,7 @@ def within_limits(document: Document, tokenized: bool) -> Iterator[Record]:
             if len(record.text(role)) > MAX_WORDS:  # a shorter text can't hold too many words
                 language = languages_of(record, document.reading)[side]
                 try:
-                    checked_cut(record.text(role), language, tokenized, record.where(role))
+                    checked_tokenize(record.text(role), language, tokenized, record.where(role))
                 except DirectQEError as fault:
                     record.fault = record.fault or fault
         yield record

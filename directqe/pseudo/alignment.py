@@ -13,7 +13,7 @@ _ITERATIONS = 5
 _MOST_LINKS = 2500  # in one pair that is learned from: longer ones cost much and say little
 _TENSION = 2  # how strongly a word prefers source words at its own relative place
 _PRIOR_COUNT, _PRIOR_WORDS = 0.001, 10_000  # keep a rare source word from claiming every word beside it
-_UNSEEN = 1e-6  # the chance of two words that never met
+_UNSEEN = 1e-6  # the probability of two words that never met
 
 
 class Aligner:

@@ -22,12 +22,12 @@ def draft(pair: Example, edits: Edits, random: np.random.Generator) -> Example:
     placed: list[tuple[float, list[str], bool]] = []  # where each span goes, its words, and whether they are hidden
     for place, span in enumerate(_spans(ref, edits.span, random)):
         kind = EDIT_KINDS[random.choice(len(mix), p=mix)] if random.random() < rate else None
-        if kind == "insert":  # any of the sentence's words shows how many pieces a word takes
+        if kind == "insert":  # any of the sentence's words shows how many subwords a word takes
             placed.append((place, [ref[i] for i in random.integers(len(ref), size=len(span))], True))
         shift = random.choice([-1, 1]) * (random.integers(_FURTHEST_MOVE) + 1.5) if kind == "move" else 0
         if kind != "omit":
             placed.append((place + shift, span, kind == "rewrite"))
-    placed = sorted(placed, key=lambda each: each[0]) or [(0, ref, True)]  # an empty MT would teach nothing
+    placed = sorted(placed, key=lambda entry: entry[0]) or [(0, ref, True)]  # an empty MT would teach nothing
     return replace(
         pair,
         mt=[word for _, span, _ in placed for word in span],

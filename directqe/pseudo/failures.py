@@ -32,14 +32,14 @@ def fail(example: Example, others: Sequence[Example], random: np.random.Generato
 def _unrelated(example: Example, others: Sequence[Example], random: np.random.Generator) -> list[str]:
     """Another source's translation: fluent if it can be and about as long, so that only meaning gives it away."""
     drawn = (others[row] for row in random.integers(len(others), size=_CANDIDATES))
-    texts = (each.ref or each.mt for each in drawn if each.src != example.src)
+    texts = (other.ref or other.mt for other in drawn if other.src != example.src)
     return min(texts, key=lambda words: abs(len(words) - len(example.mt)), default=[])
 
 
 def with_failures(examples: Sequence[Example], share: float, seed: int) -> list[Example]:
     """The examples, and a failed form of a share of them. A failure takes its toll of what the MT had right."""
-    random, failures = np.random.default_rng([seed, *(each.id for each in examples[:1])]), []
-    for example in (each for each in examples if each.mt and random.random() < share):
+    random, failures = np.random.default_rng([seed, *(first.id for first in examples[:1])]), []
+    for example in (example for example in examples if example.mt and random.random() < share):
         mt = fail(example, examples, random)
         score = None if example.score is None else example.score + (1 - example.score) * hter(mt, example.mt)
         tags, gaps = tag(mt, example.ref) if example.ref else (None, None)

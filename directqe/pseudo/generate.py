@@ -3,12 +3,14 @@
 import logging
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Literal
 
 import pyarrow as pa
 
 from directqe.config import Noise
 from directqe.data.labelled import label_from_post_edit
-from directqe.data.parquet import ExampleFile, from_table, to_table, write_tables
+from directqe.data.parquet import from_table, to_table, write_tables
+from directqe.data.prepared import Prepared
 from directqe.models.generator import Generator
 from directqe.models.hardware import set_up
 from directqe.progress import Progress
@@ -24,7 +26,7 @@ _FITTED_BLOCKS, _ALIGNED_BLOCKS, _LEXICON_BLOCKS = 8, 12, 100  # samples, as eve
 
 def generate(
     *,
-    pairs: Path,
+    pairs: Literal["parallel", "held_out"],
     prepared: Path,
     generator: Path,
     backbone_folder: Path,
@@ -36,14 +38,15 @@ def generate(
     out: Path,
     threads: int = 1,
 ) -> None:
-    """Rewrite part `shard` of `shards` of a prepared file of parallel pairs."""
+    """Rewrite part `shard` of `shards` of the prepared parallel or held-out pairs."""
     network = Generator.load(generator, backbone_folder).for_prediction(set_up(threads))
-    if noise.kind == "edits" and noise.edits.fit and (train := prepared / "train.parquet").exists():
-        noise = noise.model_copy(update={"edits": fit_edits(ExampleFile(train).spread(_FITTED_BLOCKS), noise.edits)})
+    data = Prepared(prepared)
+    if noise.kind == "edits" and noise.edits.fit and data.has("train"):
+        noise = noise.model_copy(update={"edits": fit_edits(data.open("train").spread(_FITTED_BLOCKS), noise.edits)})
         log.info("edits, as fitted to the training split: %s", noise.edits)
-    corpus, has_edits = ExampleFile(prepared / "parallel.parquet"), noise.kind == "edits"
+    corpus, has_edits = data.open("parallel"), noise.kind == "edits"
     rewrite = Rewriter(network, Lexicon(corpus.spread(_LEXICON_BLOCKS) if has_edits else (), network), noise)
-    file, aligner = ExampleFile(pairs), Aligner(corpus.spread(_ALIGNED_BLOCKS)) if has_edits else None
+    file, aligner = data.open(pairs), Aligner(corpus.spread(_ALIGNED_BLOCKS)) if has_edits else None
     start, stop = (len(file) * part // shards for part in (shard, shard + 1))
 
     def tables() -> Iterator[pa.Table]:
@@ -52,7 +55,7 @@ def generate(
             given = from_table(table)
             examples = rewrite(given, (seed, round, shard))
             if round == 0:  # the user's own MT would be the same in every round
-                examples += [label_from_post_edit(each) for each in given if each.mt]
+                examples += [label_from_post_edit(pair) for pair in given if pair.mt]
             yield to_table(list(map(aligner.with_source_tags, examples)) if aligner else examples)
             rows += len(table)
             progress.advance(len(table), rows / (stop - start))

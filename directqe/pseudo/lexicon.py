@@ -1,4 +1,4 @@
-"""The words of a corpus's target side, which the generator chooses among. Pieces drawn one by one spell no word."""
+"""The words of a corpus's target side, which the generator chooses among. Subwords drawn one by one spell no word."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -14,24 +14,24 @@ _MOST_WORDS = 100_000
 
 class Lexicon:
     def __init__(self, pairs: Iterable[Example], generator: Generator) -> None:
-        columns = {piece: column for column, piece in enumerate(generator.candidates.tolist())}
+        columns = {subword: column for column, subword in enumerate(generator.candidates.tolist())}
         spelled: dict[int, dict[str, list[int]]] = defaultdict(dict)
         for word, _ in Counter(word for pair in pairs for word in pair.ref or []).most_common(_MOST_WORDS):
-            pieces = generator.backbone.vocabulary.word(word).pieces
-            if all(piece in columns for piece in pieces):
-                spelled[len(pieces)][word] = [columns[piece] for piece in pieces]
-        self.words = {length: list(words) for length, words in spelled.items()}  # by their number of pieces
+            subwords = generator.backbone.vocabulary.word(word).subwords
+            if all(subword in columns for subword in subwords):
+                spelled[len(subwords)][word] = [columns[subword] for subword in subwords]
+        self.words = {length: list(words) for length, words in spelled.items()}  # by their number of subwords
         self._places = {word: place for words in spelled.values() for place, word in enumerate(words)}
         device = generator.bias.device
         self._columns = {length: torch.tensor([*words.values()], device=device).T for length, words in spelled.items()}
 
-    def logits(self, piece_logits: Tensor, hidden: Sequence[str]) -> Tensor:
-        """[holes, words of n pieces], from the generator's [holes, n, C] for the `hidden` words of n pieces.
+    def logits(self, subword_logits: Tensor, hidden: Sequence[str]) -> Tensor:
+        """[holes, words of n subwords], from the generator's [holes, n, C] for the `hidden` words of n subwords.
 
         A hidden word is no likelier to come back than its best rival, or a good generator would make no errors.
         """
-        columns = self._columns[piece_logits.shape[1]]  # [n, words]
-        logits = piece_logits.gather(2, columns.expand(len(hidden), -1, -1)).sum(1)
+        columns = self._columns[subword_logits.shape[1]]  # [n, words]
+        logits = subword_logits.gather(2, columns.expand(len(hidden), -1, -1)).sum(1)
         places = torch.tensor([self._places.get(word, -1) for word in hidden], device=logits.device)
         is_hidden = torch.arange(logits.shape[1], device=logits.device) == places[:, None]
         rival = logits.masked_fill(is_hidden, -1e6).amax(1, keepdim=True)

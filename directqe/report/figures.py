@@ -62,7 +62,7 @@ def training_curves(curves: Mapping[str, Sequence[Mapping[str, float]]], keys: M
     for colour, (name, points) in enumerate(curves.items()):
         for key, style in keys.items():
             if points and key in points[0]:
-                values = [[point[each] for point in points] for each in ("step", key)]
+                values = [[point[axis] for point in points] for axis in ("step", key)]
                 axes.plot(
                     *values, style, color=f"C{colour}", marker=_MARKERS[style], label=f"{name}: {key.replace('_', ' ')}"
                 )
@@ -99,7 +99,7 @@ def error_distributions(histograms: Mapping[str, np.ndarray]) -> str:
 
 def stage_times(seconds: Mapping[str, float]) -> str:
     axes = _axes("minutes, all jobs of a stage together", "")
-    axes.bar_label(axes.barh(list(seconds), [each / 60 for each in seconds.values()]), fmt="%.1f", padding=3)
+    axes.bar_label(axes.barh(list(seconds), [total / 60 for total in seconds.values()]), fmt="%.1f", padding=3)
     axes.margins(x=0.15)
     axes.invert_yaxis()
     return _image(axes)

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from directqe.data.example import Example, bad_share, with_gaps
 from directqe.data.labelled import read_labels
 from directqe.data.parquet import ExampleFile
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.data.tags import TagLayout
 from directqe.formats.aligned import AlignedFiles, prefix_files
 from directqe.formats.record import EVALUATION, Reading
@@ -52,13 +52,13 @@ def write_report(
     """`trained` has the folder of each training stage, and `benchmarks` Snakemake's record of each job."""
     results = read_json(evaluation)
     split = "test" if results.get("test") else "dev"
-    gold = read_split(prepared, "test") if split == "test" else list(ExampleFile(dev))
+    gold = Prepared(prepared).examples("test") if split == "test" else list(ExampleFile(dev))
     predicted = _read_predictions(predictions / split, gold)
     pictures = {
         **_score_figures(results, split, gold, predicted),
         "Thresholds": figures.threshold_curves(read_json(model / "thresholds.json"), results["model"]["thresholds"]),
         **_training_figures(trained),
-        **_noise_figure(dataset, read_split(prepared, "train")),
+        **_noise_figure(dataset, Prepared(prepared).examples("train")),
         "Time for each stage": figures.stage_times(_seconds(benchmarks)),
     }
     environment = Environment(loader=PackageLoader("directqe.report", "."), autoescape=True, undefined=StrictUndefined)
@@ -70,7 +70,7 @@ def write_report(
         columns={title: key for title, key in _COLUMNS.items() if results[split].get(key[0])},
         rows=list(_score_rows(results, split)),
         figures=pictures,
-        studies=[(read_json(each), figures.embedded(each.with_suffix(".svg").read_bytes())) for each in studies],
+        studies=[(read_json(study), figures.embedded(study.with_suffix(".svg").read_bytes())) for study in studies],
         total=len(gold),
         sentences=list(zip(gold, predicted, strict=True))[:MAX_SENTENCES],
     )
@@ -80,17 +80,22 @@ def write_report(
 
 def _read_predictions(prefix: Path, gold: Sequence[Example]) -> list[Example]:
     layout, rows = TagLayout(), AlignedFiles(prefix_files(prefix), Reading(EVALUATION))
-    return [read_labels(Example(src=each.src, mt=each.mt), row, layout) for each, row in zip(gold, rows, strict=False)]
+    return [
+        read_labels(Example(src=example.src, mt=example.mt), row, layout)
+        for example, row in zip(gold, rows, strict=False)
+    ]
 
 
 def _score_rows(results: Mapping[str, Any], split: str) -> Iterator[tuple[str, Any, Any]]:
     """Each row's name, scores and intervals."""
-    for each in dict.fromkeys([split, "dev"]):
-        yield f"final model, {each}", results[each], results["intervals"][each]
+    for part in dict.fromkeys([split, "dev"]):
+        yield f"final model, {part}", results[part], results["intervals"][part]
     if len(results["members"]) > 1:
         yield from ((f"member {number}", member[split], {}) for number, member in enumerate(results["members"]))
-    yield from ((f"{name} before fine-tuning", each[split], {}) for name, each in results["before_fine_tuning"].items())
-    yield from ((_TRIVIAL[name], each[split], {}) for name, each in results["trivial"].items() if each.get(split))
+    yield from (
+        (f"{name} before fine-tuning", scores[split], {}) for name, scores in results["before_fine_tuning"].items()
+    )
+    yield from ((_TRIVIAL[name], scores[split], {}) for name, scores in results["trivial"].items() if scores.get(split))
 
 
 def _score_figures(

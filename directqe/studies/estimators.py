@@ -23,17 +23,17 @@ def mutual_information(states: np.ndarray, labels: np.ndarray, clusters: int, se
     labels, weights = np.unique(labels, return_inverse=True)[1], _block_weights(seed)
     blocks = np.arange(len(labels)) * _BLOCKS // len(labels)
     by_chance = _information(found, random.permutation(labels), np.ones(len(labels)))
-    return _recentred(np.array([_information(found, labels, each[blocks]) for each in weights]) - by_chance)
+    return _recentred(np.array([_information(found, labels, sample[blocks]) for sample in weights]) - by_chance)
 
 
 def _information(a: np.ndarray, b: np.ndarray, weights: np.ndarray) -> float:
-    of_a, of_b, joint = (np.bincount(each, weights) for each in (a, b, a * (b.max() + 1) + b))
+    of_a, of_b, joint = (np.bincount(labels, weights) for labels in (a, b, a * (b.max() + 1) + b))
     return float(entropy(of_a, base=2) + entropy(of_b, base=2) - entropy(joint[joint > 0], base=2))
 
 
 def cka(before: np.ndarray, after: np.ndarray, seed: int) -> Measured:
     """Linear centred kernel alignment of two [N, width]: 1 if one is the other turned, scaled or shifted."""
-    x, y = (np.array_split(each - each.mean(0), _BLOCKS) for each in (before, after))
+    x, y = (np.array_split(states - states.mean(0), _BLOCKS) for states in (before, after))
     weights = _block_weights(seed)
 
     def squared_norm(left: list[np.ndarray], right: list[np.ndarray]) -> np.ndarray:

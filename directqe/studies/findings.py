@@ -19,7 +19,7 @@ class Measured:
         return Measured(self.values - other.values)
 
     def summary(self) -> dict[str, Any]:
-        value, *samples = (None if np.isnan(each) else each for each in self.values.tolist())
+        value, *samples = (None if np.isnan(value) else value for value in self.values.tolist())
         return {"value": value, "interval": interval(samples)}
 
     def p_value(self) -> float | None:
@@ -31,15 +31,15 @@ Measures = Mapping[str, Measured]  # by what is measured
 
 
 def point(series: str, x: str, measures: Measures) -> list[dict[str, Any]]:
-    return [{"series": series, "x": x, "measure": name} | each.summary() for name, each in measures.items()]
+    return [{"series": series, "x": x, "measure": name} | measured.summary() for name, measured in measures.items()]
 
 
 def lead(between: str, ours: Measures, theirs: Measures) -> list[dict[str, Any]]:
     """By how much `ours` is higher, in each measure that both have."""
     differences = {name: ours[name] - theirs[name] for name in ours if name in theirs}
     return [
-        {"between": between, "measure": name} | each.summary() | {"p_value": each.p_value()}
-        for name, each in differences.items()
+        {"between": between, "measure": name} | measured.summary() | {"p_value": measured.p_value()}
+        for name, measured in differences.items()
     ]
 
 
@@ -50,7 +50,7 @@ def exact_lead(between: str, measure: str, value: float) -> dict[str, Any]:
 
 def claim(text: str, leads: Sequence[Mapping[str, Any]], *, mostly: bool = False) -> dict[str, Any]:
     """It holds if all of its leads, or `mostly` over half, are surely above 0. It fails if too many are below."""
-    bounds = [each["interval"] for each in leads if each["interval"]]
+    bounds = [lead["interval"] for lead in leads if lead["interval"]]
     wins, losses = sum(low > 0 for low, _ in bounds), sum(high < 0 for _, high in bounds)
     needed = len(leads) // 2 + 1 if mostly else len(leads)
     verdict = "holds" if leads and wins >= needed else "fails" if losses > len(leads) - needed else "can't be told"

@@ -2,16 +2,36 @@
 
 from pathlib import Path
 
+from torch import Tensor, nn
+
 from directqe.config import PredictorTraining, Scratch
-from directqe.models.backbone import new_backbone
-from directqe.models.baselines.nmt import NmtBackbone, Predictor
-from directqe.models.batches import collate, encode
+from directqe.data.prepared import Prepared
+from directqe.models.baselines.nmt import NmtBackbone
+from directqe.models.batches import Batch, collate, encode
+from directqe.models.detector import Detector
+from directqe.models.factory import new_backbone
 from directqe.models.generator import encode_references
 from directqe.pseudo.dataset import read_rounds
 from directqe.training.generator import word_prediction_task
 from directqe.training.loop import Task
 from directqe.training.stage import Job, run_stage
 from directqe.training.stream import Stream
+
+
+class Predictor(Detector):
+    """The baseline while it learns to predict words. What it saves is a detector with no trained head."""
+
+    backbone: NmtBackbone
+
+    def __init__(self, backbone: NmtBackbone) -> None:
+        super().__init__(backbone)
+        for part in (self.heads, backbone.estimator):
+            part.requires_grad_(False)
+
+    def losses(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        logits = self.backbone.predict(batch).logits
+        loss = nn.functional.cross_entropy(logits, batch.ids[batch.in_words], reduction="sum")
+        return loss[None], batch.in_words.sum()[None]
 
 
 def train_predictor(
@@ -26,19 +46,20 @@ def train_predictor(
     job: Job,
 ) -> None:
     """Learn to predict the references or, given a pseudo `dataset` and its `held_out` part, their rewritings."""
-    passes = read_rounds(dataset, settings.epochs) if dataset else [[prepared / "parallel.parquet"]] * settings.epochs
-    dev = held_out or prepared / "held_out.parquet"
+    data = Prepared(prepared)
+    passes = read_rounds(dataset, settings.epochs) if dataset else [[data.file("parallel")]] * settings.epochs
+    dev = held_out or data.file("held_out")
 
     def build() -> Task:
-        own = new_backbone(backbone, backbone_folder)
-        assert isinstance(own, NmtBackbone)
+        predictor_backbone = new_backbone(backbone, backbone_folder)
+        assert isinstance(predictor_backbone, NmtBackbone)
         stream = Stream(
             passes=passes,
-            encode=lambda pairs: (encode if dataset else encode_references)(pairs, own.vocabulary),
-            collate=lambda windows, _: collate(windows, own.vocabulary),
+            encode=lambda pairs: (encode if dataset else encode_references)(pairs, predictor_backbone.vocabulary),
+            collate=lambda windows, _: collate(windows, predictor_backbone.vocabulary),
             batch_pieces=settings.batch_pieces,
             seed=seed,
         )
-        return word_prediction_task(Predictor(own), stream, dev, settings)
+        return word_prediction_task(Predictor(predictor_backbone), stream, dev, settings)
 
     run_stage(build, job, seed, (passes, dev, backbone_folder, backbone, settings))

@@ -21,9 +21,9 @@ def systems(trial: Trial) -> Findings:
     if len(trial.systems["main"].members) > 1:
         forms["ensemble"] = {key: trial.systems[key] for key in _NAMES}
     points, leads = [], []
-    for form, own in forms.items():
-        scores = {key: trial.scores(system) for key, system in own.items()}
-        points += [each for key, name in _NAMES.items() for each in point(name, form, scores[key])]
+    for form, variants in forms.items():
+        scores = {key: trial.scores(system) for key, system in variants.items()}
+        points += [entry for key, name in _NAMES.items() for entry in point(name, form, scores[key])]
         for key in _BASELINES:
             leads += lead(f"DirectQE - {_NAMES[key]}, {form}", scores["main"], scores[key])
     savings = [exact_lead(f"{_NAMES[key]} - DirectQE", "parameters", sizes[key] - sizes["main"]) for key in _BASELINES]
@@ -39,9 +39,14 @@ def error_ratio(trial: Trial) -> Findings:
         band = f"{100 * low:g}-\n{100 * high:g}\n({len(rows)})"
         for key, name in _NAMES.items():
             points += point(name, band, trial.scores(trial.systems[key], rows))
-    if len(rows := np.flatnonzero([bad_share(each) > _MANY_ERRORS for each in trial.examples])) >= _FEWEST_SENTENCES:
+    if (
+        len(rows := np.flatnonzero([bad_share(example) > _MANY_ERRORS for example in trial.examples]))
+        >= _FEWEST_SENTENCES
+    ):
         scores = {key: trial.scores(trial.systems[key], rows) for key in _NAMES}
-        leads = [each for key in _BASELINES for each in lead(f"DirectQE - {_NAMES[key]}", scores["main"], scores[key])]
+        leads = [
+            entry for key in _BASELINES for entry in lead(f"DirectQE - {_NAMES[key]}", scores["main"], scores[key])
+        ]
     claims = [claim(f"DirectQE leads where over {_MANY_ERRORS:.1%} of the words are BAD", leads)]
     return Findings("gold share of BAD words, % (sentences)", points, claims)
 
@@ -59,9 +64,11 @@ def diversity(trial: Trial) -> Findings:
 def _duel(trial: Trial, x: str, rivals: dict[str, System], text: str) -> Findings:
     """The claim is that the first of two rivals does better."""
     scores = {name: trial.scores(system) for name, system in rivals.items()}
-    curves = {name: read_json(each.start.folder / CURVES)["curves"] for name, each in rivals.items() if each.start}
+    curves = {
+        name: read_json(system.start.folder / CURVES)["curves"] for name, system in rivals.items() if system.start
+    }
     steps = {name: curve[-1]["step"] if curve else 0 for name, curve in curves.items()}
-    points = [each for name in rivals for each in point("", name, scores[name])]
+    points = [entry for name in rivals for entry in point("", name, scores[name])]
     return Findings(x, points, [claim(text, lead(" - ".join(rivals), *scores.values()))], {"pretraining_steps": steps})
 
 
@@ -77,6 +84,6 @@ def noise(trial: Trial) -> Findings:
     }
     claims = [claim(text, lead(f"{a} - {b}", scores[a], scores[b])) for text, (a, b) in rivals.items()]
     points = []
-    for key, own in scores.items():
-        points += point("random words" if key == random else "generator", key.partition("-")[2], own)
+    for key, measures in scores.items():
+        points += point("random words" if key == random else "generator", key.partition("-")[2], measures)
     return Findings("replacement rate", points, claims, {"best_on_dev": best})

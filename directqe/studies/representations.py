@@ -45,7 +45,14 @@ def _by_layer(trial: Trial, measure: Callable[[System], list[Measured]], name: s
     """The claim is that the detector's mean over its layers is the higher."""
     layers = {"detector": measure(trial.systems["main"]), "predictor": measure(trial.systems["nmt"])}
     points = []
-    for series, own in layers.items():
-        points += [each for number, layer in enumerate(own, 1) for each in point(series, str(number), {name: layer})]
-    means = ({name: Measured(np.mean([layer.values for layer in own], axis=0))} for own in layers.values())
+    for series, series_layers in layers.items():
+        points += [
+            entry
+            for number, layer in enumerate(series_layers, 1)
+            for entry in point(series, str(number), {name: layer})
+        ]
+    means = (
+        {name: Measured(np.mean([layer.values for layer in series_layers], axis=0))}
+        for series_layers in layers.values()
+    )
     return Findings("layer", points, [claim(text, lead("detector - predictor", *means))])

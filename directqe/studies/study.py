@@ -15,7 +15,8 @@ from directqe.studies.representations import information, similarity
 from directqe.studies.trial import System, Trial
 
 _STUDIES: dict[str, Callable[[Trial], Findings]] = {
-    each.__name__: each for each in (systems, error_ratio, pretraining_data, noise, diversity, information, similarity)
+    study.__name__: study
+    for study in (systems, error_ratio, pretraining_data, noise, diversity, information, similarity)
 }
 
 
@@ -32,16 +33,16 @@ def run_study(
 def draw(findings: Findings) -> bytes:
     """A panel for each measure, and a colour for each series."""
     xs, series, measures = (
-        list(dict.fromkeys(each[key] for each in findings.points)) for key in ("x", "series", "measure")
+        list(dict.fromkeys(point[key] for point in findings.points)) for key in ("x", "series", "measure")
     )
     all_axes = panels(findings.x, *measures or [""])
     for axes, measure in zip(all_axes, measures, strict=False):
         axes.set_xticks(range(len(xs)), xs)
         axes.set_xlim(-0.5, len(xs) - 0.5)
         for number, name in enumerate(series):
-            own = [each for each in findings.points if (each["series"], each["measure"]) == (name, measure)]
-            if own := [each for each in own if each["value"] is not None and each["interval"]]:
-                places = [xs.index(each["x"]) + 0.12 * (number - (len(series) - 1) / 2) for each in own]
-                axes.vlines(places, *np.array([each["interval"] for each in own]).T, color=f"C{number}")
-                axes.plot(places, [each["value"] for each in own], "o", color=f"C{number}", label=name or None)
+            points = [point for point in findings.points if (point["series"], point["measure"]) == (name, measure)]
+            if points := [point for point in points if point["value"] is not None and point["interval"]]:
+                places = [xs.index(point["x"]) + 0.12 * (number - (len(series) - 1) / 2) for point in points]
+                axes.vlines(places, *np.array([point["interval"] for point in points]).T, color=f"C{number}")
+                axes.plot(places, [point["value"] for point in points], "o", color=f"C{number}", label=name or None)
     return as_svg(all_axes[0].figure)

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.evaluation.scores import Comparison, resamples
 from directqe.metrics import Flat, flatten
 from directqe.models.detector import Detector
@@ -40,7 +40,7 @@ class Trial:
 
     def __init__(self, systems: Mapping[str, System], prepared: Path, seed: int, device: torch.device) -> None:
         self.systems, self.seed, self.device = systems, seed, device
-        self._splits = {split: read_split(prepared, split) for split in ("dev", "test")}
+        self._splits = {split: Prepared(prepared).examples(split) for split in ("dev", "test")}
         self.split = "test" if flatten(self._splits["test"]) else "dev"
         self.examples = self._splits[self.split]
         self._estimates, self._comparison = cache(self._detect), cache(self._compare)
@@ -48,19 +48,19 @@ class Trial:
     def scores(self, system: System, rows: np.ndarray | None = None) -> Measures:
         """Over `rows`, or all, and over their bootstrap samples."""
         rows = np.arange(len(self.examples)) if rows is None else rows
-        samples = (rows[each] for each in resamples(len(rows), self.seed))
+        samples = (rows[sample] for sample in resamples(len(rows), self.seed))
         return _measures(self._comparison(system, self.split), [rows, *samples])
 
     def dev_quality(self, system: System) -> float:
         """What to choose a system by."""
         measures = _measures(self._comparison(system, "dev"), [slice(None)])
-        return float(np.nansum([each.values for each in measures.values()]))
+        return float(np.nansum([measured.values for measured in measures.values()]))
 
     def _compare(self, system: System, split: str) -> Comparison:
-        members = [self._estimates(each) for each in system.members]
-        ensemble = Ensemble.fit([each["dev"] for each in members], flatten(self._splits["dev"]))
-        decided = ensemble.decide(ensemble.combine([each[split] for each in members]))
-        measured: Flat = {level: each for level, each in decided.items() if level in ("sentence", "words")}
+        members = [self._estimates(member) for member in system.members]
+        ensemble = Ensemble.fit([estimates["dev"] for estimates in members], flatten(self._splits["dev"]))
+        decided = ensemble.decide(ensemble.combine([estimates[split] for estimates in members]))
+        measured: Flat = {level: values for level, values in decided.items() if level in ("sentence", "words")}
         return Comparison(self._splits[split], measured)
 
     def _detect(self, member: Stored) -> dict[str, Flat]:
@@ -71,7 +71,7 @@ class Trial:
 def _measures(comparison: Comparison, samples: Iterable[np.ndarray | slice]) -> Measures:
     scores = [comparison.scores(rows) for rows in samples]
     return {
-        name: Measured(np.array([(each[level] or {})[metric] for each in scores], float))
+        name: Measured(np.array([(sample[level] or {})[metric] for sample in scores], float))
         for name, (level, metric) in _MEASURES.items()
         if scores[0].get(level)
     }

@@ -30,7 +30,7 @@ _NOT_IN_KEY = regex.compile(r"(?!(?<=\d)[.,:/-]\d)[^\p{L}\p{M}\p{N}]")
 _SOFT_HYPHEN = "\u00ad"
 
 
-def cut(text: str, language: str | None, tokenized: bool = False) -> list[str]:
+def tokenize(text: str, language: str | None, tokenized: bool = False) -> list[str]:
     """The words of `text`. Each is a run of its own characters, so `locate` finds them all again.
 
     With no `language`, the text's script chooses the rules.
@@ -39,7 +39,7 @@ def cut(text: str, language: str | None, tokenized: bool = False) -> list[str]:
         words = text.split()
         return words[:-1] if words[-1:] == ["<EOS>"] else words  # a marker that ends each MT from WMT22 on
     composed = unicodedata.normalize("NFC", text)
-    words = list(_cut_around_markup(composed, _tokenizer(language or _likely_language(composed))))
+    words = list(_tokenize_around_markup(composed, _tokenizer(language or _likely_language(composed))))
     if not text.isascii() and _CLINGS.search(composed):
         words = _rejoin(composed, words)
     return words if composed == text else _as_given(text, composed, words)
@@ -58,16 +58,16 @@ def without_spaces(word: str) -> str:
 
 
 def canonical_words(text: str, language: str | None, tokenized: bool = False) -> list[str]:
-    words = cut(text, language, tokenized)
+    words = tokenize(text, language, tokenized)
     is_canonical = text.isascii() and not MAY_HAVE_MARKUP.search(text)
     return words if is_canonical else [canonical(word) for word in words]
 
 
-def checked_cut(text: str, language: str | None, tokenized: bool, where: object) -> list[str]:
-    """As `cut`, for a segment that must be within the limits."""
+def checked_tokenize(text: str, language: str | None, tokenized: bool, where: object) -> list[str]:
+    """As `tokenize`, for a segment that must be within the limits."""
     if len(text) > MAX_CHARACTERS:
         raise unexpected(where, f"a segment of at most {MAX_CHARACTERS:,} characters", f"{len(text):,}")
-    words = cut(text, language, tokenized)
+    words = tokenize(text, language, tokenized)
     if len(words) > MAX_WORDS:
         raise unexpected(where, f"a segment of at most {MAX_WORDS} words", len(words))
     return words
@@ -77,11 +77,11 @@ def _likely_language(text: str) -> str:
     return "zh" if _HAN.search(text) and not _KANA.search(text) else "en"
 
 
-def _cut_around_markup(text: str, tokenize: Callable[[str], list[str]]) -> Iterator[str]:
+def _tokenize_around_markup(text: str, tokenizer: Callable[[str], list[str]]) -> Iterator[str]:
     parts = _MARKUP_OR_DOTS.split(text) if MAY_HAVE_MARKUP.search(text) or "....." in text else [text]
     for place, part in enumerate(parts):
         is_markup = place % 2 == 1
-        yield from [part] if is_markup else tokenize(_CONTROL.sub(" ", part))
+        yield from [part] if is_markup else tokenizer(_CONTROL.sub(" ", part))
 
 
 @cache
@@ -90,13 +90,13 @@ def _tokenizer(tag: str) -> Callable[[str], list[str]]:
     if language in _CHINESE:
         import rjieba
 
-        return lambda text: " ".join(rjieba.cut(text)).split()
+        return lambda text: " ".join(rjieba.tokenize(text)).split()
 
     from sacremoses import MosesTokenizer
 
     moses = MosesTokenizer(language)
 
-    def tokenize(text: str) -> list[str]:
+    def by_moses(text: str) -> list[str]:
         words: list[str] = moses.tokenize(text, escape=False)
         if "DOTMULTI" in text:  # Moses' own stand-in for dots, which it would turn into them
             words = re.findall(r"\w+|[^\w\s]", text)
@@ -104,7 +104,7 @@ def _tokenizer(tag: str) -> Callable[[str], list[str]]:
             words = [part for word in words for part in _UNSPACED_OR_OTHER.findall(word)]
         return words
 
-    return tokenize
+    return by_moses
 
 
 def _rejoin(text: str, words: list[str]) -> list[str]:
@@ -141,7 +141,7 @@ def _as_given(text: str, composed: str, words: list[str]) -> list[str]:
 
 
 def locate(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
-    """The (start, end) character offsets in `text` of the words that `cut` gave."""
+    """The (start, end) character offsets in `text` of the words that `tokenize` gave."""
     offsets, end = [], 0
     for word in words:
         start = text.index(word, end)

@@ -10,11 +10,12 @@ import numpy as np
 from directqe.config import BackboneSettings, DetectorTraining
 from directqe.data.example import Example, Level
 from directqe.data.parquet import ExampleFile
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.metrics import flatten, pearson, threshold_curve
-from directqe.models.backbone import new_backbone, read_weights
+from directqe.models.backbone import read_weights
 from directqe.models.batches import collate_labelled, encode
 from directqe.models.detector import Detector
+from directqe.models.factory import new_backbone
 from directqe.models.scratch import ScratchBackbone
 from directqe.pseudo.dataset import read_rounds
 from directqe.pseudo.failures import with_failures
@@ -44,7 +45,7 @@ def pretrain(
         if isinstance(detector.backbone, ScratchBackbone) and shares_vocabulary:
             detector.backbone.inherit_embeddings(read_weights(generator / WEIGHTS)["backbone.embeddings"])
         dev = list(ExampleFile(held_out))
-        has_omissions = any(any(each.gap_tags or []) for each in dev)  # substitution alone leaves every gap OK
+        has_omissions = any(any(example.gap_tags or []) for example in dev)  # substitution alone leaves every gap OK
         levels = [level for level in flatten(dev) if level != "gaps" or has_omissions]
         return detector_task(detector, passes, levels, dev, settings, seed)
 
@@ -63,7 +64,7 @@ def finetune(
     job: Job,
 ) -> None:
     """Train on whichever labels the training split has. With no `pretrained`, start from the backbone."""
-    train = prepared / "train.parquet"
+    train, dev = Prepared(prepared).file("train"), Prepared(prepared).file("dev")
 
     def build() -> Task:
         if pretrained:
@@ -72,11 +73,9 @@ def finetune(
             detector = Detector(new_backbone(backbone, backbone_folder))
         levels = ExampleFile(train).labelled_levels()
         passes, augment = [[train]] * (settings.epochs or 1), partial(with_failures, share=failures, seed=seed)
-        return detector_task(detector, passes, levels, read_split(prepared, "dev"), settings, seed, augment)
+        return detector_task(detector, passes, levels, list(ExampleFile(dev)), settings, seed, augment)
 
-    run_stage(
-        build, job, seed, (train, prepared / "dev.parquet", pretrained, backbone_folder, backbone, settings, failures)
-    )
+    run_stage(build, job, seed, (train, dev, pretrained, backbone_folder, backbone, settings, failures))
 
 
 def detector_task(

@@ -6,9 +6,10 @@ import torch
 
 from directqe.config import BackboneSettings, GeneratorTraining, Training
 from directqe.data.parquet import ExampleFile
+from directqe.data.prepared import Prepared
 from directqe.errors import unexpected
-from directqe.models.backbone import new_backbone
 from directqe.models.batches import Batch, group
+from directqe.models.factory import new_backbone
 from directqe.models.generator import Generator, collate_masked, encode_references
 from directqe.models.hardware import mixed_precision
 from directqe.models.network import Network
@@ -16,7 +17,7 @@ from directqe.training.loop import Task
 from directqe.training.stage import Job, run_stage
 from directqe.training.stream import Stream
 
-_CANDIDATE_BLOCKS = 500  # a piece that half a million pairs never use is not worth drawing
+_CANDIDATE_BLOCKS = 500  # a subword that half a million pairs never use is not worth drawing
 
 
 def train_generator(
@@ -28,7 +29,7 @@ def train_generator(
     seed: int,
     job: Job,
 ) -> None:
-    parallel, held_out = prepared / "parallel.parquet", prepared / "held_out.parquet"
+    parallel, held_out = Prepared(prepared).file("parallel"), Prepared(prepared).file("held_out")
 
     def build() -> Task:
         words = {word for pair in ExampleFile(parallel).spread(_CANDIDATE_BLOCKS) for word in pair.ref or []}

@@ -17,7 +17,7 @@ from directqe.models.network import Network
 from directqe.models.threads import on_free_cpus
 from directqe.progress import Progress
 from directqe.training.checkpoint import Checkpoint
-from directqe.training.processes import Team
+from directqe.training.processes import ProcessGroup
 from directqe.training.stream import Position, Step, Stream
 
 log = logging.getLogger(__name__)
@@ -39,7 +39,7 @@ class Task:
 
 @dataclass
 class _State:
-    """With the weights and the optimiser, all that resuming needs: chance is seeded anew at each step."""
+    """With the weights and the optimiser, all that resuming needs: the random generator is seeded anew at each step."""
 
     step: int = 0
     position: tuple[int, int] = (0, 0)
@@ -52,19 +52,19 @@ class _State:
 
 
 class Trainer:
-    def __init__(self, task: Task, checkpoint: Checkpoint, team: Team) -> None:
-        self.task, self.settings, self.checkpoint, self.team = task, task.settings, checkpoint, team
-        self.network = task.network.to(team.device)
+    def __init__(self, task: Task, checkpoint: Checkpoint, group: ProcessGroup) -> None:
+        self.task, self.settings, self.checkpoint, self.group = task, task.settings, checkpoint, group
+        self.network = task.network.to(group.device)
         self.optimizer = _optimizer(self.network, task.settings)
-        self.loss_weights = torch.tensor(task.loss_weights, device=team.device)
+        self.loss_weights = torch.tensor(task.loss_weights, device=group.device)
         self.state = _State()
         if saved := checkpoint.load():
             self.network.load_state_dict(saved["network"])
             self.optimizer.load_state_dict(saved["optimizer"])
             self.state = _State(**saved["state"])
             log.info("resuming from step %d", self.state.step)
-        self.shared = team.share(self.network)
-        self._norms = _norms_as_they_come(self.network) if team.size == 1 and team.device.type == "cpu" else []
+        self.wrapped = group.wrap(self.network)
+        self._norms = _norms_as_they_come(self.network) if group.world_size == 1 and group.device.type == "cpu" else []
 
     def run(self, out: Path) -> None:
         """Train, then save the weights that did best on dev."""
@@ -74,14 +74,14 @@ class Trainer:
                 self.checkpoint.discard()
                 raise nothing_to_learn()
             self.network.load_state_dict(self.state.best)
-        if self.team.leads:
+        if self.group.is_main:
             self.network.save(out, self.state.curves)
             self.checkpoint.discard()
 
     def train(self) -> None:
         state, settings = self.state, self.settings
         progress = Progress("training", state.done)
-        for step in on_free_cpus(self.team.steps(self.task.stream, Position(*state.position))):
+        for step in on_free_cpus(self.group.steps(self.task.stream, Position(*state.position))):
             done = max(step.done, (state.step + 1) / (settings.max_steps or math.inf))
             state.loss_sum += self.update(step, _schedule((state.done + done) / 2, settings))
             state.step, state.position, state.done = state.step + 1, (step.next.pool, step.next.batch), done
@@ -90,20 +90,20 @@ class Trainer:
                 self._validate()
             if done == 1 or state.since_best == settings.patience:
                 return
-            if self.team.leads and self.checkpoint.is_due():
+            if self.group.is_main and self.checkpoint.is_due():
                 weights = {"network": self.network.state_dict(), "optimizer": self.optimizer.state_dict()}
                 self.checkpoint.save(weights | {"state": vars(state)})
 
     def update(self, step: Step, rate: float) -> float:
-        torch.manual_seed(hash((self.task.stream.seed, self.state.step, self.team.rank)))
-        with mixed_precision(self.team.device):
-            sums, counts = self.shared.train()(step.batch.to(self.team.device))
-        own = int(not step.is_filler)
-        label_counts = self.team.total(counts * own)
-        loss = (self.loss_weights * sums * own / label_counts.clamp(min=1)).sum()
-        (loss * self.team.size).backward()  # the processes' gradients are averaged, and we want their sum
+        torch.manual_seed(hash((self.task.stream.seed, self.state.step, self.group.rank)))
+        with mixed_precision(self.group.device):
+            sums, counts = self.wrapped.train()(step.batch.to(self.group.device))
+        is_counted = int(not step.is_filler)
+        label_counts = self.group.all_reduce(counts * is_counted)
+        loss = (self.loss_weights * sums * is_counted / label_counts.clamp(min=1)).sum()
+        (loss * self.group.world_size).backward()  # the processes' gradients are averaged, and we want their sum
         norm = self._gradient_norm()
-        total: float = self.team.total(loss.detach()).item()
+        total: float = self.group.all_reduce(loss.detach()).item()
         self.state.has_learned = self.state.has_learned or bool((self.loss_weights * label_counts).any())
         if not math.isfinite(total + norm.item()):
             self.checkpoint.discard()
@@ -127,14 +127,14 @@ class Trainer:
 
     def _validate(self) -> None:
         state = self.state
-        scores = self.team.agree(self.task.validate())
+        scores = self.group.broadcast(self.task.validate())
         if not all(map(math.isfinite, scores.values())):
             raise DirectQEError(f"Training diverged: the dev scores are {scores}. No model was saved.")
         steps = state.step - (state.curves[-1]["step"] if state.curves else 0)
         state.since_best += 1
         if all(scores["quality"] >= point["quality"] for point in state.curves):
             weights = self.network.state_dict()  # the last need no copy, as no step will change them
-            state.best = {name: each.to("cpu", copy=state.done < 1) for name, each in weights.items()}
+            state.best = {name: tensor.to("cpu", copy=state.done < 1) for name, tensor in weights.items()}
             state.since_best = 0
         state.curves.append({"step": state.step, "train_loss": state.loss_sum / steps, **scores})
         state.loss_sum = 0.0
@@ -148,8 +148,8 @@ def nothing_to_learn() -> DirectQEError:
 def _norms_as_they_come(network: Network) -> list[Tensor]:
     """A list that backward passes add each gradient's norm to, while that gradient is still in the cache."""
     norms: list[Tensor] = []
-    for weight in (each for each in network.parameters() if each.requires_grad):
-        weight.register_post_accumulate_grad_hook(lambda each: norms.append(each.grad.norm()))
+    for weight in (weight for weight in network.parameters() if weight.requires_grad):
+        weight.register_post_accumulate_grad_hook(lambda parameter: norms.append(parameter.grad.norm()))
     return norms
 
 

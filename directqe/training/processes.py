@@ -22,36 +22,36 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Team:
+class ProcessGroup:
     """This process's place among those that train one network together."""
 
     device: torch.device
     rank: int = 0
-    size: int = 1
+    world_size: int = 1
 
     @property
-    def leads(self) -> bool:
+    def is_main(self) -> bool:
         return self.rank == 0
 
-    def share(self, network: nn.Module) -> nn.Module:
-        if self.size == 1:
+    def wrap(self, network: nn.Module) -> nn.Module:
+        if self.world_size == 1:
             return network
         return nn.parallel.DistributedDataParallel(network, broadcast_buffers=False, gradient_as_bucket_view=True)
 
-    def total(self, values: Tensor) -> Tensor:
-        if self.size > 1:
+    def all_reduce(self, values: Tensor) -> Tensor:
+        if self.world_size > 1:
             distributed.all_reduce(values := values.clone())
         return values
 
-    def agree(self, value: T) -> T:
-        """The leader's value, so that all processes take the same decision."""
+    def broadcast(self, value: T) -> T:
+        """The main process's value, so that all processes take the same decision."""
         values = [value]
-        if self.size > 1:
+        if self.world_size > 1:
             distributed.broadcast_object_list(values)
         return values[0]
 
     def steps(self, stream: Stream, start: Position) -> Iterable[Step]:
-        steps = partial(stream.steps, start, self.rank, self.size)
+        steps = partial(stream.steps, start, self.rank, self.world_size)
         return in_background(steps) if self.device.type == "cuda" and not stream.runs_a_model else steps()
 
 
@@ -69,10 +69,10 @@ def in_background(steps: Callable[[], Iterator[Step]]) -> Iterable[Step]:
     return map(pickle.loads, loader)
 
 
-def run_team(work: Callable[[Team], None], processes: int, threads: int) -> None:
+def run_processes(work: Callable[[ProcessGroup], None], processes: int, threads: int) -> None:
     """Call `work` in each process. Each has a GPU of its own if there are GPUs, and else a share of the CPU."""
     if processes == 1:
-        work(Team(set_up(threads)))
+        work(ProcessGroup(set_up(threads)))
         return
     if 0 < torch.cuda.device_count() < processes:
         raise DirectQEError(f"runtime.gpus is {processes}, but this job sees {torch.cuda.device_count()} GPUs")
@@ -80,23 +80,23 @@ def run_team(work: Callable[[Team], None], processes: int, threads: int) -> None
         arguments = (work, processes, max(threads // processes, 1), Path(folder))
         try:
             # Forked before CUDA starts, because a spawned process would run the Snakemake script again.
-            start_processes(_member, arguments, processes, start_method="fork")
+            start_processes(_worker, arguments, processes, start_method="fork")
         except ProcessRaisedException:
             for message in Path(folder).glob("error-*"):
                 raise DirectQEError(message.read_text("utf-8")) from None
             raise
 
 
-def _member(rank: int, work: Callable[[Team], None], size: int, threads: int, folder: Path) -> None:
+def _worker(rank: int, work: Callable[[ProcessGroup], None], world_size: int, threads: int, folder: Path) -> None:
     if rank:
         logging.disable(logging.INFO)
     if torch.cuda.is_available():
         torch.cuda.set_device(rank)
     device = set_up(threads)
     backend = distributed.get_default_backend_for_device(device)
-    distributed.init_process_group(backend, (folder / "rendezvous").as_uri(), world_size=size, rank=rank)
+    distributed.init_process_group(backend, (folder / "rendezvous").as_uri(), world_size=world_size, rank=rank)
     try:
-        work(Team(device, rank, size))
+        work(ProcessGroup(device, rank, world_size))
     except DirectQEError as error:
         (folder / f"error-{rank}").write_text(str(error), "utf-8")
         raise

@@ -10,7 +10,7 @@ from directqe.config import Runtime
 from directqe.storage import fingerprint
 from directqe.training.checkpoint import Checkpoint
 from directqe.training.loop import Task, Trainer
-from directqe.training.processes import Team, run_team
+from directqe.training.processes import ProcessGroup, run_processes
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ def run_stage(build: Callable[[], Task], job: Job, seed: int, depends_on: object
     """Train the task that `build` makes. `depends_on` has every setting and input path that shapes it."""
     stamp = fingerprint(job.version, seed, depends_on)
 
-    def work(team: Team) -> None:
+    def work(group: ProcessGroup) -> None:
         torch.manual_seed(seed)
-        Trainer(build(), Checkpoint(job.checkpoint, stamp, job.runtime.checkpoint_minutes), team).run(job.out)
+        Trainer(build(), Checkpoint(job.checkpoint, stamp, job.runtime.checkpoint_minutes), group).run(job.out)
 
-    run_team(work, max(job.runtime.gpus, 1), job.threads)
+    run_processes(work, max(job.runtime.gpus, 1), job.threads)

@@ -51,11 +51,11 @@ class Stream:
             epoch, blocks = pools[pool]
             batches = self._batches(pool, blocks)
             for number in range(start.batch if pool == start.pool else 0, len(batches)):
-                windows, own = batches[number], batches[number][rank::processes]
+                windows, local_windows = batches[number], batches[number][rank::processes]
                 done = (rows[pool] + (rows[pool + 1] - rows[pool]) * (number + 1) / len(batches)) / rows[-1]
                 yield Step(
-                    self.collate(own or windows, epoch),
-                    not own,
+                    self.collate(local_windows or windows, epoch),
+                    not local_windows,
                     len(windows),
                     done,
                     Position(pool, number + 1),
@@ -63,13 +63,15 @@ class Stream:
 
     def _pools(self) -> Iterator[tuple[int, list[_Block]]]:
         for epoch, paths in enumerate(self.passes):
-            blocks = [_Block(path, *each) for path in paths for each in enumerate(ExampleFile(path).block_rows())]
+            blocks = [_Block(path, *block) for path in paths for block in enumerate(ExampleFile(path).block_rows())]
             order = np.random.default_rng([self.seed, 0, epoch]).permutation(len(blocks))
             yield from ((epoch, pool) for pool in chunks((blocks[i] for i in order), _POOL_BLOCKS))
 
     def _batches(self, pool: int, blocks: list[_Block]) -> list[list[Window]]:
         random = np.random.default_rng([self.seed, 1, pool])
         files = {path: ExampleFile(path) for path in {block.path for block in blocks}}
-        windows = self.encode([each for block in blocks for each in from_table(files[block.path].table(block.number))])
+        windows = self.encode(
+            [example for block in blocks for example in from_table(files[block.path].table(block.number))]
+        )
         batches = group((windows[i] for i in random.permutation(len(windows))), self.batch_pieces)
         return [batches[i] for i in random.permutation(len(batches))]

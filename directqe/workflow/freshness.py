@@ -8,9 +8,10 @@ from pathlib import Path
 
 from directqe.config import Location, Pair
 from directqe.data.locations import data_files, download_name
+from directqe.data.prepared import Prepared
 from directqe.errors import unexpected
 from directqe.machine import cpu_count
-from directqe.storage import MANIFEST, fingerprint, read_json
+from directqe.storage import MANIFEST, fingerprint
 from directqe.text.display import inert
 from directqe.workflow.plan import Plan
 from directqe.workflow.receipts import Receipts, Step
@@ -87,7 +88,7 @@ class Freshness:
             return False
         with self._scratch_downloads(pair) as downloads:
             files = (file for location in pair.training_locations for file in data_files(pair, location, downloads))
-            known = {value for entry in read_json(prepared / MANIFEST)["files"] for value in entry["sha256"].values()}
+            known = {value for entry in Prepared(prepared).manifest()["files"] for value in entry["sha256"].values()}
             if not known.issuperset(map(self.receipts.file_hash, files)):
                 return False
             print(f"Checking whether the training data of {pair.name} stays the same...", file=sys.stderr)

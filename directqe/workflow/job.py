@@ -1,6 +1,5 @@
 """Run a stage as a workflow job: with a log file, its share of the machine, a receipt, and errors as one message."""
 
-import inspect
 import logging
 import os
 import sys
@@ -10,53 +9,56 @@ from typing import Any
 
 from pydantic import validate_call
 
-from directqe.config import Config, load_config
+from directqe.data.prepared import Prepared
 from directqe.errors import DirectQEError
 from directqe.machine import FIXED_THREADS, cpu_count
 from directqe.text.display import inert
+from directqe.workflow.plan import Plan
 from directqe.workflow.receipts import Receipts, Step
 from directqe.workflow.resources import claim_gpus
 
 log = logging.getLogger("directqe")
 
 
-def run_job(stage: Callable[..., None], job: Any, **arguments: Any) -> None:
-    """Call `stage` with `arguments`, the rule's settings, and, by default, the rule's first output as `out`.
+class WorkflowJob:
+    """What a script has from its `snakemake` object. None of it but the rule's settings and inputs reruns a job."""
 
-    `job` is the `snakemake` object of a script. Text and plain dicts become the types that the stage declares.
-    """
-    _log_to(job.log[0])
-    config, step = load_config(job.config), Step.of(job)
-    arguments |= {name: value for name, value in step.settings.items() if name not in ("stage", "version", "identity")}
-    arguments = _placement(stage, job, config) | arguments
-    if config.runtime.cpu_threads:
-        os.environ[FIXED_THREADS] = "1"
-    receipts = Receipts(Path(config.results_dir).expanduser())
-    try:
-        receipts.withdraw(step)
-        inputs = receipts.input_digests(step)
-        with claim_gpus(int(job.resources.get("gpu", 0))):
-            validate_call(stage)(**arguments)
-        receipts.issue(step, inputs)
-        receipts.save()
-    except DirectQEError as error:
-        log.error("\nError: %s\n", inert(str(error)))
-        sys.exit(1)
-    except Exception:
-        log.exception("%s failed", stage.__name__)
-        sys.exit(1)
+    def __init__(self, snakemake: Any) -> None:
+        self._snakemake, self._step = snakemake, Step.of(snakemake)
+        self.plan = Plan(snakemake.config)
+        self.out, self.threads = self._step.outputs[0], min(snakemake.threads, cpu_count())
 
+    @property
+    def training(self) -> dict[str, Any]:
+        """The `Job` of a training stage."""
+        runtime, version = self.plan.config.runtime, self._step.settings["version"]
+        return {"out": self.out, "threads": self.threads, "runtime": runtime, "version": version}
 
-def dev_file(job: Any) -> str:
-    """Held-out pseudo data if the rule was given any, and else the prepared dev split."""
-    return str(job.input.pseudo_dev or f"{job.input.prepared}/dev.parquet")
+    @property
+    def dev(self) -> Path:
+        """Held-out pseudo data if the rule was given any, and else the prepared dev split."""
+        inputs = self._snakemake.input
+        return Path(inputs.pseudo_dev) if inputs.pseudo_dev else Prepared(Path(inputs.prepared)).file("dev")
 
-
-def _placement(stage: Callable[..., None], job: Any, config: Config) -> dict[str, Any]:
-    """Where the stage writes and what it may use: all that is left out of params, so as to rerun nothing."""
-    offered = {"out": job.output[0], "threads": min(job.threads, cpu_count()), "runtime": config.runtime}
-    offered |= {"job": offered | {"version": job.params.settings["version"]}, "mirror": config.mirror}
-    return {name: value for name, value in offered.items() if name in inspect.signature(stage).parameters}
+    def run(self, stage: Callable[..., None], **arguments: Any) -> None:
+        """Call `stage` with `arguments` and the rule's settings. Text and plain dicts become the types it declares."""
+        _log_to(self._snakemake.log[0])
+        if self.plan.config.runtime.cpu_threads:
+            os.environ[FIXED_THREADS] = "1"
+        receipts = Receipts(Path(self.plan.results))
+        try:
+            receipts.withdraw(self._step)
+            inputs = receipts.input_digests(self._step)
+            with claim_gpus(int(self._snakemake.resources.get("gpu", 0))):
+                validate_call(stage)(**arguments, **self._step.arguments)
+            receipts.issue(self._step, inputs)
+            receipts.save()
+        except DirectQEError as error:
+            log.error("\nError: %s\n", inert(str(error)))
+            sys.exit(1)
+        except Exception:
+            log.exception("%s failed", stage.__name__)
+            sys.exit(1)
 
 
 def _log_to(path: str) -> None:

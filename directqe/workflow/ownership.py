@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
+from directqe.data.prepared import PARTS
 from directqe.errors import DirectQEError
 from directqe.storage import MANIFEST, is_stamped
 from directqe.workflow.receipts import MARKER, Receipts, Step
@@ -13,7 +14,7 @@ _LITTER = re.compile(rf"{MARKER}|\.snakemake_timestamp|\.DS_Store|Thumbs\.db|\._
 _OUR_NAMES = re.compile(
     r"((members|backbones)/\d+/)?"
     r"((directqe|curves|thresholds|tokenizer)\.json|(weights|ranges|initial|embeddings)\.safetensors|README\.md)"
-    r"|(train|dev|test|parallel|held_out)\.parquet"
+    rf"|({'|'.join(PARTS)})\.parquet"
 )
 _PREDICTIONS = re.compile(r"(dev|test)\.(hter|tags|source_tags)")
 

@@ -52,11 +52,13 @@ class Plan:
         self.downloads = f"{self.results}/_downloads"
         self.pairs = {pair.name: pair for pair in config.pairs}
         self.targets = ["eval.json", "report.html", *(["distilled/eval.json"] if config.distill.enabled else [])]
-        self.fetched = {download_name(each): each for pair in config.pairs for each in pair.locations}
+        self.fetched = {download_name(location): location for pair in config.pairs for location in pair.locations}
         self._member_backbones = [member.backbone for member in config.finetune.members]
         used = {name: config.backbones[name] for name in self._member_backbones}  # each is pretrained once
-        self._detector_backbones = [name for name, each in used.items() if not each.estimator]
-        self._predictor_backbones = [name for name, each in used.items() if each.estimator and each.kind == "scratch"]
+        self._detector_backbones = [name for name, backbone in used.items() if not backbone.estimator]
+        self._predictor_backbones = [
+            name for name, backbone in used.items() if backbone.estimator and backbone.kind == "scratch"
+        ]
         self.uses_sample = all(
             location.url.startswith("sample/") for pair in config.pairs for location in pair.locations
         )

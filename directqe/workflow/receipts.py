@@ -8,11 +8,12 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from directqe.storage import MANIFEST, files_in, fingerprint, read_json, sha256, write_json
+from directqe.data.parquet import ExampleFile
+from directqe.data.prepared import TRAINING_PARTS, Prepared
+from directqe.storage import MANIFEST, files_in, fingerprint, sha256, write_json
 
 MARKER = ".assembled"  # the declared output that stands for model/
 _STAGES_THAT_SEE_TEST = ("evaluate", "report", "study")
-_TRAINING_FILES = ("train.parquet", "dev.parquet", "parallel.parquet", "held_out.parquet")
 _FOR_PEOPLE = (".md", ".html")  # no stage reads them
 _CACHED_FROM = 2**20  # bytes
 
@@ -33,6 +34,11 @@ class Step:
     @property
     def stage(self) -> str:
         return str(self.settings["stage"])
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The settings that the stage is called with."""
+        return {name: value for name, value in self.settings.items() if name not in ("stage", "version", "identity")}
 
     @property
     def sees_test(self) -> bool:
@@ -104,7 +110,7 @@ class Receipts:
         """Of the rows that shape a model, which the test set does only if it overlaps them."""
         if not (prepared / MANIFEST).exists():
             return "missing"
-        manifest, files = read_json(prepared / MANIFEST), [prepared / name for name in _TRAINING_FILES]
+        manifest, files = Prepared(prepared).manifest(), map(Prepared(prepared).file, TRAINING_PARTS)
         rows = {
             file.name: self._cached(["rows", self.file_hash(file)], file, _rows_hash) for file in files if file.exists()
         }
@@ -136,8 +142,6 @@ def _result(declared: str) -> Path:
 
 def _rows_hash(file: Path) -> str:
     """Unlike the file's bytes, it does not depend on the version of Arrow."""
-    from directqe.data.parquet import ExampleFile
-
     digest = hashlib.sha256()
     for table in ExampleFile(file).tables():
         digest.update(json.dumps(table.to_pydict()).encode())

@@ -21,7 +21,7 @@ STUDIES = {
     "information": ["main", "nmt"],
     "similarity": ["main", "nmt"],
 }
-_EVERY_PIECE = 10**6
+_EVERY_SUBWORD = 10**6
 
 
 class Variant(Plan):
@@ -65,12 +65,12 @@ class StudyPlan:
             "nmt-on-pseudo": self._baseline(studies.nmt) | {"predictor": {"text": "pseudo"}},
             "one-round": {"pseudo": {"rounds": 1}, "pretrain": {"epochs": passes}},
         } | self._noise()
-        return {name: Variant(name, self._main, merge(self._overrides, each)) for name, each in changes.items()}
+        return {name: Variant(name, self._main, merge(self._overrides, change)) for name, change in changes.items()}
 
     def _baseline(self, baseline: Baseline) -> Settings:
-        members = [{"backbone": baseline.backbone, "seed": each.seed} for each in self._config.finetune.members]
-        own = baseline.model_dump(exclude={"backbone"}, exclude_none=True)
-        return {"finetune": {"members": members, **own}, "predictor": {"text": "parallel"}}
+        members = [{"backbone": baseline.backbone, "seed": member.seed} for member in self._config.finetune.members]
+        training = baseline.model_dump(exclude={"backbone"}, exclude_none=True)
+        return {"finetune": {"members": members, **training}, "predictor": {"text": "parallel"}}
 
     def _noise(self) -> Settings:
         usual = self._config.pseudo.masking.mask_rate
@@ -78,7 +78,7 @@ class StudyPlan:
             f"rate-{rate:g}": {"pseudo": {"kind": "masking", "masking": {"mask_rate": rate}}}
             for rate in sorted({usual, *self._config.studies.noise_rates})
         }
-        changes[f"random-{usual:g}"] = {"pseudo": {"kind": "masking", "top_k": _EVERY_PIECE, "draw": "uniform"}}
+        changes[f"random-{usual:g}"] = {"pseudo": {"kind": "masking", "top_k": _EVERY_SUBWORD, "draw": "uniform"}}
         return changes
 
     def compared(self, w: Any) -> dict[str, dict[str, Any]]:
@@ -86,8 +86,10 @@ class StudyPlan:
         systems = {}
         for name in STUDIES[w.study] or self._noise():
             plan = self._variants[name]
-            own = plan.members(w)
-            members = [{"folder": a, "backbone": b} for a, b in zip(own["members"], own["backbones"], strict=True)]
+            folders = plan.members(w)
+            members = [
+                {"folder": a, "backbone": b} for a, b in zip(folders["members"], folders["backbones"], strict=True)
+            ]
             start = plan.start(w, plan.config.finetune.members[0].backbone)
             systems[name] = {
                 "members": members if w.study == "systems" else members[:1],
@@ -96,8 +98,10 @@ class StudyPlan:
         return systems
 
     def inputs(self, w: Any) -> list[str]:
-        stored = [each for system in self.compared(w).values() for each in (*system["members"], system["start"])]
-        return list(dict.fromkeys(path for each in stored if each for path in each.values()))
+        stored = [
+            detector for system in self.compared(w).values() for detector in (*system["members"], system["start"])
+        ]
+        return list(dict.fromkeys(path for detector in stored if detector for path in detector.values()))
 
     def settings(self, w: Any) -> Settings:
         return settings("study", name=w.study, seed=self._config.seed)

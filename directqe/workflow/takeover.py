@@ -8,6 +8,7 @@ from typing import Any
 from directqe.config import Pair
 from directqe.data.example import LEVELS, Example, has_label
 from directqe.data.locations import data_files, open_split
+from directqe.data.prepared import Prepared
 from directqe.errors import DirectQEError
 from directqe.storage import MANIFEST, WEIGHTS, read_json
 from directqe.text.words import sentence_key
@@ -103,7 +104,7 @@ def _old_evaluation(path: Path) -> dict[str, Any] | None:
 def _has_same_data(pair: Pair, prepared: Path, recorded: Mapping[str, Any], plan: Plan, receipts: Receipts) -> bool:
     if not (prepared / MANIFEST).exists():
         return False
-    manifest, downloads = read_json(prepared / MANIFEST), Path(plan.downloads)
+    manifest, downloads = Prepared(prepared).manifest(), Path(plan.downloads)
     files = [sorted(map(receipts.file_hash, data_files(pair, location, downloads))) for location in pair.locations]
     return (
         all(manifest[key] == recorded[key] for key in recorded)
@@ -118,7 +119,6 @@ def _has_same_data(pair: Pair, prepared: Path, recorded: Mapping[str, Any], plan
 
 def _was_read_rightly(pair: Pair, prepared: Path, downloads: Path) -> bool:
     """Version 0.1 could take the wrong column, or learn nothing because one row had no labels."""
-    from directqe.data.prepare import read_split
     from directqe.data.qe import read_qe
 
     now = [
@@ -126,7 +126,7 @@ def _was_read_rightly(pair: Pair, prepared: Path, downloads: Path) -> bool:
         for split in pair.qe.splits
         for example in read_qe(open_split(pair, split, downloads), pair.qe.score, pair.qe.tokenized).examples
     ]
-    train, dev, test = (read_split(prepared, split) for split in ("train", "dev", "test"))
+    train, dev, test = (Prepared(prepared).examples(split) for split in ("train", "dev", "test"))
     then, same_words = train + dev + test, {(*example.src, *example.mt) for example in now}
     return (
         set(map(_reading, then)) <= set(map(_reading, now))
@@ -136,6 +136,6 @@ def _was_read_rightly(pair: Pair, prepared: Path, downloads: Path) -> bool:
 
 
 def _reading(example: Example) -> tuple[object, ...]:
-    """Which texts and labels a row was given, however its words were cut."""
+    """Which texts and labels a row was given, however its text was tokenised."""
     texts = (sentence_key(words or []) for words in (example.src, example.mt, example.ref))
     return *texts, *(not example.label(level) and example.label(level) != 0 for level in LEVELS)

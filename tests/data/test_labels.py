@@ -6,8 +6,8 @@ import pytest
 
 from directqe import DirectQEError
 from directqe.config import load_config
-from directqe.data.prepare import prepare, read_split
-from directqe.storage import read_manifest
+from directqe.data.prepare import prepare
+from directqe.data.prepared import Prepared
 from tests.formats.samples import post_edit_1, tmx, tu, xliff_1
 
 PLACES = ["ferry", "bakery", "library", "school", "bank", "shop", "museum", "church", "canteen", "gallery"]
@@ -23,11 +23,13 @@ def run(write, tmp_path, monkeypatch):
         config = load_config({"pairs": [{"name": "en-de", "qe": {"train": name} | qe} | (pair or {})]})
         out = tmp_path / "data"
         prepare(pair=config.pairs[0], settings=config.prepare, seed=1, needs_parallel=False, downloads=out, out=out)
-        labelled = sorted(read_split(out, "train") + read_split(out, "dev"), key=lambda example: example.id)
+        labelled = sorted(
+            Prepared(out).examples("train") + Prepared(out).examples("dev"), key=lambda example: example.id
+        )
         return (
-            read_manifest(out, "prepared dataset"),
+            Prepared(out).manifest(),
             labelled,
-            read_split(out, "parallel") + read_split(out, "held_out"),
+            Prepared(out).examples("parallel") + Prepared(out).examples("held_out"),
         )
 
     return run

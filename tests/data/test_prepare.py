@@ -2,8 +2,8 @@ import pytest
 
 from directqe import DirectQEError
 from directqe.config import load_config
-from directqe.data.prepare import prepare, read_split
-from directqe.storage import read_manifest
+from directqe.data.prepare import prepare
+from directqe.data.prepared import Prepared
 
 
 @pytest.fixture
@@ -21,8 +21,8 @@ def run(write, tmp_path):
             out=out,
             threads=threads,
         )
-        pairs = read_split(out, "parallel") + read_split(out, "held_out")
-        return read_manifest(out, "prepared dataset"), sorted(" ".join(each.src) for each in pairs), out
+        pairs = Prepared(out).examples("parallel") + Prepared(out).examples("held_out")
+        return Prepared(out).manifest(), sorted(" ".join(each.src) for each in pairs), out
 
     return run
 
@@ -44,9 +44,9 @@ def test_each_kind_of_bad_pair_is_dropped_and_counted(run):
 def test_with_no_dev_whole_sources_are_held_out_of_train_and_of_the_parallel_text(run):
     train = "src\tmt\tpe\n" + "".join(f"s{i % 20}\tm{i}\tp{i}\n" for i in range(40))
     summary, sources, out = run("", train=train)
-    dev = {each.src[0] for each in read_split(out, "dev")}
+    dev = {each.src[0] for each in Prepared(out).examples("dev")}
     assert (summary["dev"], len(dev), summary["qe"]["dev"]) == ("held out from train", 2, 4)
-    assert not dev & {*sources, *(each.src[0] for each in read_split(out, "train"))}
+    assert not dev & {*sources, *(each.src[0] for each in Prepared(out).examples("train"))}
 
 
 def test_a_cap_keeps_post_edits_first(run):

@@ -12,7 +12,7 @@ from directqe.config import ScoreScale, load_config
 from directqe.data.qe import read_qe
 from directqe.formats.opening import open_table
 from directqe.formats.record import TRAINING, Reading
-from directqe.text.words import cut
+from directqe.text.words import tokenize
 from tests.running import directqe
 
 
@@ -70,7 +70,7 @@ def test_raw_direct_assessments_are_read_whole_and_cut_as_wmt_cut_them(unpack):
     document = open_table(table, Reading(TRAINING, {"score": "mean"}, languages=("en", "zh")))
     raw = read_qe(document, ScoreScale(best=100, worst=0)).examples
     official = (unpack("post-editing/dev/en-zh-dev.tar.gz") / "en-zh-dev/dev.mt").read_text("utf-8").splitlines()
-    assert sum(each.mt == cut(line, "zh", tokenized=True) for each, line in zip(raw, official, strict=True)) >= 995
+    assert sum(each.mt == tokenize(line, "zh", tokenized=True) for each, line in zip(raw, official, strict=True)) >= 995
     assert raw[1].score == pytest.approx(0.4)
 
 

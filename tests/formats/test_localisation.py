@@ -8,7 +8,7 @@ import pytest
 from directqe import DirectQEError
 from directqe.formats.opening import open_table
 from directqe.formats.record import Reading
-from directqe.text.words import cut
+from directqe.text.words import tokenize
 from tests.formats.samples import post_edit_1, tmx, tu, xliff_1, xliff_2
 
 MANY = tmx(tu(1, de="Ja", en_GB="Yes", pt_BR="Sim", pt_PT="Pois"), tu(2, en_GB="No", de="Nein"))
@@ -71,7 +71,7 @@ def test_languages_come_from_the_file_and_utf16_is_copied_as_it_came(write):
     ],
 )
 def test_each_inline_code_is_one_word(write, name, text, words):
-    assert cut(read(write(name, text))[0][0], "en") == words
+    assert tokenize(read(write(name, text))[0][0], "en") == words
 
 
 @pytest.mark.parametrize(

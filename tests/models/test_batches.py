@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from directqe.data.example import Example
-from directqe.models.backbone import open_backbone
 from directqe.models.batches import ALTERED, STARTS_WORD, collate, encode, group
+from directqe.models.factory import open_backbone
 from directqe.models.importing import import_encoder
 from directqe.models.vocabulary import Vocabulary
 from directqe.storage import read_manifest
@@ -24,33 +24,33 @@ def vocabulary(stages):
 @given(EXAMPLES)
 def test_windows_fit_and_cover_every_word_once(vocabulary, examples):
     windows = encode(examples, vocabulary)
-    assert all(window.pieces <= vocabulary.room for window in windows)
+    assert all(window.subwords <= vocabulary.room for window in windows)
     for index, example in enumerate(examples):
         for level, words in (("words", example.mt), ("source", example.src)):
             assert [word for each in windows if each.index == index for word in words[each.span(level)]] == words
 
 
 @given(EXAMPLES)
-def test_each_word_maps_to_its_own_pieces_and_each_gap_to_a_boundary(vocabulary, examples):
+def test_each_word_maps_to_its_own_subwords_and_each_gap_to_a_boundary(vocabulary, examples):
     windows = encode(examples, vocabulary)
     batch = collate(windows, vocabulary)
     words = [word for side in ("mt", "src") for window in windows for word in getattr(window, side)]
-    owners, order = batch.word_of_piece.flatten().sort(stable=True)
-    pieces = [piece for word in words for piece in word.pieces]
-    assert batch.ids.flatten()[order][: len(pieces)].tolist() == pieces
-    assert owners[: len(pieces)].tolist() == [i for i, word in enumerate(words) for _ in word.pieces]
+    owners, order = batch.word_of_subword.flatten().sort(stable=True)
+    subwords = [subword for word in words for subword in word.subwords]
+    assert batch.ids.flatten()[order][: len(subwords)].tolist() == subwords
+    assert owners[: len(subwords)].tolist() == [i for i, word in enumerate(words) for _ in word.subwords]
     assert batch.flags[..., STARTS_WORD].sum() == len(words)
     numbers = iter(range(len(words)))
     after_gaps = [owner for window in windows for owner in [*(next(numbers) for _ in window.mt), len(words)]]
-    assert batch.word_of_piece.flatten()[batch.gaps].tolist() == after_gaps
-    assert vocabulary.mask not in pieces
+    assert batch.word_of_subword.flatten()[batch.gaps].tolist() == after_gaps
+    assert vocabulary.mask not in subwords
 
 
 def test_batches_keep_to_their_size_and_lose_nothing(vocabulary):
     windows = encode([Example(src=["one"] * (i % 17), mt=["eins"]) for i in range(200)], vocabulary)
     batches = group(windows, 128)
     assert sorted(window.index for batch in batches for window in batch) == list(range(200))
-    rows = [collate(batch, vocabulary).real for batch in batches]
+    rows = [collate(batch, vocabulary).attention_mask for batch in batches]
     assert max(each.sum() for each in rows) <= 128 and max(each.numel() for each in rows) <= 1.25 * 128
     assert sum(each.sum() for each in rows) > 0.92 * 128 * (len(rows) - 1)
 
@@ -61,11 +61,11 @@ def test_one_long_row_does_not_pad_many_short_ones(vocabulary):
 
 
 @pytest.mark.slow
-def test_xlmr_can_tell_the_two_commas_apart_and_spends_no_piece_on_spaces(tmp_path):
+def test_xlmr_can_tell_the_two_commas_apart_and_spends_no_subword_on_spaces(tmp_path):
     import_encoder(name="FacebookAI/xlm-roberta-base", out=tmp_path / "xlmr")
     xlmr = Vocabulary(tmp_path / "xlmr", read_manifest(tmp_path / "xlmr", "backbone")["layout"])
     batch = collate(encode([Example(src=[], mt=["的", "，", ","])], xlmr), xlmr)
-    assert batch.word_pieces.tolist() == [1, 1, 1]
+    assert batch.word_subwords.tolist() == [1, 1, 1]
     assert batch.flags[0, 2:5, ALTERED].tolist() == [False, True, False]
     truecased, raw = (encode([Example(src=[src], mt=[mt])], xlmr)[0] for src, mt in (("the", "der"), ("The", "Der")))
     assert (truecased.src, truecased.mt) == (raw.src, raw.mt)

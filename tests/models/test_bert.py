@@ -3,15 +3,16 @@ import pytest
 import torch
 import transformers
 
-from directqe.data.prepare import read_split
+from directqe.assembly import calibrate as calibration
+from directqe.assembly.calibrate import calibrate
+from directqe.data.prepared import Prepared
 from directqe.errors import DirectQEError
 from directqe.models import hardware
-from directqe.models.bert import FIRST_POSITIONS, Bert
 from directqe.models.detector import Detector
+from directqe.models.fast.bert import FIRST_POSITIONS, Bert
+from directqe.models.fast.int8 import read_ranges, write_ranges
+from directqe.models.fast.int8_gradients import project
 from directqe.models.importing import import_encoder
-from directqe.models.int8_gradients import project
-from directqe.prediction import calibrate as calibration
-from directqe.prediction.calibrate import calibrate, read_ranges, write_ranges
 
 CPU = torch.device("cpu")
 needs_int8 = pytest.mark.skipif(not hardware.has_fast_int8(CPU), reason="this CPU has no VNNI")
@@ -24,10 +25,10 @@ def test_rows_without_padding_give_what_transformers_gives(kind):
     config = transformers.AutoConfig.for_model(kind, vocab_size=9, initializer_range=0.5, **sizes)
     theirs, ours = transformers.AutoModel.from_config(config).eval(), Bert(config.to_dict(), 0)
     assert not ours.load_state_dict(theirs.state_dict(), strict=False).missing_keys
-    pieces, types = torch.randn(5, 7, 16), torch.randint(2, (5, 7))
-    real = torch.arange(7) < torch.tensor([[3], [3], [7], [1], [3]])
-    expected = theirs(inputs_embeds=pieces, token_type_ids=types, attention_mask=real)[0][real]
-    assert torch.allclose(ours(pieces[real], types[real], real), expected, atol=1e-4)
+    subwords, types = torch.randn(5, 7, 16), torch.randint(2, (5, 7))
+    attention_mask = torch.arange(7) < torch.tensor([[3], [3], [7], [1], [3]])
+    expected = theirs(inputs_embeds=subwords, token_type_ids=types, attention_mask=attention_mask)[0][attention_mask]
+    assert torch.allclose(ours(subwords[attention_mask], types[attention_mask], attention_mask), expected, atol=1e-4)
 
 
 def test_another_architecture_is_refused_by_name(tmp_path):
@@ -44,8 +45,8 @@ def load(pretrained, tmp_path_factory):
 
 @needs_int8
 def test_int8_stays_close_to_floats_and_ignores_batch_mates(pretrained, load, tmp_path):
-    write_ranges(tmp_path, calibrate(load(), read_split(pretrained.data, "dev"), CPU))
-    test, rounded = read_split(pretrained.data, "test"), load().for_prediction(CPU, read_ranges(tmp_path))
+    write_ranges(tmp_path, calibrate(load(), Prepared(pretrained.data).examples("dev"), CPU))
+    test, rounded = Prepared(pretrained.data).examples("test"), load().for_prediction(CPU, read_ranges(tmp_path))
     exact, together = load().detect(test), rounded.detect(test)
     assert not any(isinstance(each, torch.nn.Linear) for each in rounded.backbone.modules())
     assert 0 < np.abs(together["words"] - exact["words"]).mean() < 0.01
@@ -54,7 +55,9 @@ def test_int8_stays_close_to_floats_and_ignores_batch_mates(pretrained, load, tm
 
 def test_a_model_gets_int8_from_any_machine_and_a_small_dev(pretrained, load, monkeypatch):
     monkeypatch.setattr(hardware, "has_fast_int8", lambda device: False)
-    examples = calibration.calibration_examples(read_split(pretrained.data, "dev")[:2], pretrained.data)
+    examples = calibration.calibration_examples(
+        Prepared(pretrained.data).examples("dev")[:2], Prepared(pretrained.data)
+    )
     assert len(examples) == 320 and calibrate(load(), examples, CPU)
     assert calibrate(load(), examples[:20], CPU)
 
@@ -62,7 +65,7 @@ def test_a_model_gets_int8_from_any_machine_and_a_small_dev(pretrained, load, mo
 @pytest.mark.parametrize("has_int8", {False, hardware.has_fast_int8(CPU)})
 def test_int8_is_left_off_when_it_disagrees(pretrained, load, monkeypatch, has_int8):
     monkeypatch.setattr(hardware, "has_fast_int8", lambda device: has_int8)
-    dev = read_split(pretrained.data, "dev")
+    dev = Prepared(pretrained.data).examples("dev")
     too_narrow = {name: each / 50 for name, each in calibrate(load(), dev, CPU).items()}
     monkeypatch.setattr(calibration, "measure_ranges", lambda *_: too_narrow)
     assert calibrate(load(), dev, CPU) is None
@@ -70,7 +73,7 @@ def test_int8_is_left_off_when_it_disagrees(pretrained, load, monkeypatch, has_i
 
 @pytest.mark.skipif(not hardware.trains_faster_in_int8(), reason="this CPU trains in floats")
 @pytest.mark.parametrize("count", [1, 3])
-def test_int8_gradients_are_close_to_exact_ones_whatever_the_size_of_a_piece_or_channel(count):
+def test_int8_gradients_are_close_to_exact_ones_whatever_the_size_of_a_subword_or_channel(count):
     torch.manual_seed(0)
     layers, inputs = [torch.nn.Linear(32, 48) for _ in range(count)], torch.randn(64, 32)
     inputs[:, 0] *= 100

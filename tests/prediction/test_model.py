@@ -15,10 +15,10 @@ from hypothesis import strategies as st
 import directqe
 from directqe import DirectQEError
 from directqe.config import WORKFLOW_DIR
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.models.detector import Detector
 from directqe.prediction.result import error_spans
-from directqe.text.words import cut
+from directqe.text.words import tokenize
 
 SOURCES, TRANSLATIONS = (
     (WORKFLOW_DIR / f"sample/qe/test.{side}").read_text("utf-8").splitlines() for side in ("src", "mt")
@@ -37,7 +37,10 @@ def test_a_score_does_not_depend_on_batch_mates(model):
 
 
 def test_the_fast_form_of_a_detector_agrees_with_the_trained_one(stages, tmp_path):
-    detector, dev = Detector.load(stages.finetune(tmp_path / "member"), stages.backbone), read_split(stages.data, "dev")
+    detector, dev = (
+        Detector.load(stages.finetune(tmp_path / "member"), stages.backbone),
+        Prepared(stages.data).examples("dev"),
+    )
     trained = detector.detect(dev)
     for level, values in detector.for_prediction(detector.heads.weight.device).detect(dev).items():
         assert values == pytest.approx(trained[level], abs=0.02)
@@ -108,7 +111,7 @@ def test_canonically_equal_text_gives_equal_scores_and_spans_in_the_text_as_give
 
 @given(st.text(st.sampled_from(list("ab ，,ｆ😀\u3000\t中文"))), st.randoms())
 def test_spans_index_the_mt_as_given_and_hold_just_the_bad_words(mt, random):
-    words = cut(mt, "zh")
+    words = tokenize(mt, "zh")
     tags = [random.random() < 0.5 for _ in words]
     spans = error_spans(mt, words, tags)
     assert all(mt[span["start"] : span["end"]] == span["text"] for span in spans)

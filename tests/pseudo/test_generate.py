@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from directqe.config import Masking, load_config
 from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.models.generator import Generator, collate_masked, encode_references
 from directqe.pseudo.dataset import collect, shard_paths
 from directqe.pseudo.lexicon import Lexicon
@@ -38,7 +38,7 @@ def network(stages, generator):
 
 @pytest.fixture(scope="module")
 def rewrite(stages, network):
-    lexicon = Lexicon(read_split(stages.data, "parallel"), network)
+    lexicon = Lexicon(Prepared(stages.data).examples("parallel"), network)
     return lambda pairs, seed=1, **changes: Rewriter(network, lexicon, DEFAULT.model_copy(update=changes))(
         pairs, [seed]
     )
@@ -54,7 +54,7 @@ def test_the_papers_labels_match_the_substitutions_made(network, rewrite, pairs,
         assert pseudo.score == sum(pseudo.tags) / len(pair.ref)
         assert " ".join(pseudo.mt).split() == pseudo.mt
         batch = collate_masked(encode_references([pair], vocabulary), vocabulary, masking, [seed])
-        hidden = set(batch.word_of_piece[batch.ids == vocabulary.mask].tolist())
+        hidden = set(batch.word_of_subword[batch.ids == vocabulary.mask].tolist())
         assert {place for place, bad in enumerate(pseudo.tags) if bad} <= hidden <= set(range(len(pair.ref)))
 
 
@@ -72,14 +72,16 @@ def test_edits_use_real_words_and_get_the_official_labels(rewrite, pairs, draws,
 def test_a_generator_that_knows_the_answers_still_makes_errors(stages, rewrite):
     only_rewrites = dict.fromkeys(("flawless", "spread", "insert", "omit", "move", "failures"), 0)
     edits = DEFAULT.edits.model_copy(update=only_rewrites | {"rate": 0.3})
-    pseudo = rewrite(read_split(stages.data, "held_out"), edits=edits)
+    pseudo = rewrite(Prepared(stages.data).examples("held_out"), edits=edits)
     assert 0.5 * 0.3 < sum(each.score for each in pseudo) / len(pseudo) < 0.3
 
 
 def test_the_masking_settings_change_how_much_is_rewritten(stages, rewrite):
     def bad_share(rate=0.5, draw="uniform", **changes):
         masking = Masking(unit="word", mask_rate=rate, mask_spread=0)
-        pseudo = rewrite(read_split(stages.data, "held_out"), kind="masking", masking=masking, draw=draw, **changes)
+        pseudo = rewrite(
+            Prepared(stages.data).examples("held_out"), kind="masking", masking=masking, draw=draw, **changes
+        )
         return sum(example.score for example in pseudo) / len(pseudo)
 
     assert bad_share() == pytest.approx(0.5 * 0.9, abs=0.07)
@@ -94,7 +96,9 @@ def test_a_shard_depends_on_seed_round_and_shard_alone(stages, generator, tmp_pa
         return list(ExampleFile(stages.generate(generator, out, "held_out", round=round, shard=shard, shards=2)))
 
     assert shard(0, 1) == shard(0, 1) != shard(1, 1)
-    assert [each.id for each in shard(0, 0) + shard(0, 1)] == [each.id for each in read_split(stages.data, "held_out")]
+    assert [each.id for each in shard(0, 0) + shard(0, 1)] == [
+        each.id for each in Prepared(stages.data).examples("held_out")
+    ]
 
 
 def test_lowering_rounds_or_shards_leaves_no_stale_shard(scratch, tmp_path):
@@ -108,7 +112,7 @@ def test_lowering_rounds_or_shards_leaves_no_stale_shard(scratch, tmp_path):
 
 def test_the_users_own_mt_is_labelled_against_the_reference_in_the_first_round_alone(tmp_path):
     stages = Stages.prepared(tmp_path, own_mt=True)
-    generator, pairs = stages.generator(tmp_path / "generator", max_steps=0), read_split(stages.data, "held_out")
+    generator, pairs = stages.generator(tmp_path / "generator", max_steps=0), Prepared(stages.data).examples("held_out")
     first, second = (
         list(ExampleFile(stages.generate(generator, tmp_path / str(round), "held_out", round=round)))
         for round in (0, 1)

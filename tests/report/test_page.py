@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from directqe.data.parquet import write_examples
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.report.page import write_report
 from tests.running import snakemake
 
@@ -21,7 +21,7 @@ def test_the_page_is_self_contained_and_has_every_part(results):
 
 def test_users_text_stays_text(results, tmp_path):
     shutil.copytree(results / "data", tmp_path / "data")
-    test = read_split(results / "data", "test")
+    test = Prepared(results / "data").examples("test")
     hostile = [replace(each, src=["<script>x</script>{{7*7}}", *each.src[1:]]) for each in test]
     write_examples(tmp_path / "data/test.parquet", hostile)
     inputs = {"evaluation": results / "eval.json", "predictions": results / "predictions", "model": results / "model"}

@@ -4,13 +4,13 @@ import pytest
 import torch
 
 import directqe
+from directqe.assembly.assemble import assemble
 from directqe.data.example import Example
-from directqe.data.prepare import read_split
-from directqe.models.backbone import new_backbone
+from directqe.data.prepared import Prepared
 from directqe.models.baselines.nmt import mismatch
 from directqe.models.batches import collate, encode
 from directqe.models.detector import Detector
-from directqe.prediction.assemble import assemble
+from directqe.models.factory import new_backbone
 from directqe.storage import read_json
 from directqe.studies.predictor import train_predictor
 from directqe.studies.states import word_states
@@ -44,11 +44,11 @@ def test_the_predictor_sees_the_source_and_every_word_but_the_one_it_predicts(sc
     def logits(changed, word, src=SOURCE):
         example = Example(src=src, mt=[word if i == changed else each for i, each in enumerate(mt)])
         batch = collate(encode([example], backbone.vocabulary), backbone.vocabulary)
-        return backbone.predict(batch).logits[batch.word_of_piece[batch.in_words] == place][0]
+        return backbone.predict(batch).logits[batch.word_of_subword[batch.in_words] == place][0]
 
     usual = logits(None, None)
-    assert len(backbone.vocabulary.word("zweidrei").pieces) > 1
-    for word in ("acht", "zwei", "zweielfneun"):  # of any number of pieces
+    assert len(backbone.vocabulary.word("zweidrei").subwords) > 1
+    for word in ("acht", "zwei", "zweielfneun"):  # of any number of subwords
         assert [torch.allclose(logits(i, word), usual, atol=1e-4) for i in range(3) if word != mt[i]] == [
             i == place for i in range(3)
         ]
@@ -62,7 +62,7 @@ def test_mismatch_features():
 
 @pytest.mark.parametrize("change", [lambda stages: stages, with_estimator])
 def test_batch_mates_change_neither_outputs_nor_hidden_states(stages, change):
-    backbone, examples = untrained(change(stages)), read_split(stages.data, "dev")[:6]
+    backbone, examples = untrained(change(stages)), Prepared(stages.data).examples("dev")[:6]
     vocabulary, cpu = backbone.vocabulary, torch.device("cpu")
     together = backbone(collate(encode(examples, vocabulary), vocabulary))
     for row, example in zip(together, examples, strict=True):
@@ -80,7 +80,7 @@ def test_a_baseline_learns_and_joins_a_detector_in_an_ensemble(stages, tmp_path)
         assert read_json(start / "curves.json")["curves"][-1]["dev_loss"] < 1  # a guess among 12 words has 2
         assert Detector.load(start, stages.backbone).trained == []
     members = [baseline.finetune(tmp_path / "a", start, epochs=3 if start else 50), stages.finetune(tmp_path / "b")]
-    scores = validate(Detector.load(members[0], stages.backbone), read_split(stages.data, "test"))
+    scores = validate(Detector.load(members[0], stages.backbone), Prepared(stages.data).examples("test"))
     assert scores["pearson"] > 0.5 and scores["words_mcc"] > 0.5
     inputs = {"prepared": stages.data, "dev": stages.data / "dev.parquet", "description": ""}
     assemble(members=members, backbone_folders=[stages.backbone] * 2, **inputs, out=tmp_path / "model")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from directqe.text.words import canonical_words, cut, length, locate, sentence_key
+from directqe.text.words import canonical_words, length, locate, sentence_key, tokenize
 
 
 @pytest.mark.parametrize(
@@ -28,11 +28,11 @@ from directqe.text.words import canonical_words, cut, length, locate, sentence_k
     ],
 )
 def test_raw_text_is_cut_by_language(language, text, words):
-    assert cut(text, language) == words.split()
+    assert tokenize(text, language) == words.split()
 
 
 def test_tokenised_text_is_never_recut():
-    assert cut("劳斯于   1305年, ok.", "zh", tokenized=True) == ["劳斯于", "1305年,", "ok."]
+    assert tokenize("劳斯于   1305年, ok.", "zh", tokenized=True) == ["劳斯于", "1305年,", "ok."]
 
 
 @given(
@@ -40,7 +40,7 @@ def test_tokenised_text_is_never_recut():
     st.sampled_from(["en", "zh", "fr", "ja", "th"]),
 )
 def test_words_hold_every_visible_character_and_are_found_again(text, language):
-    words = cut(text, language)
+    words = tokenize(text, language)
     assert "".join(words) == "".join(each for each in text if not each.isspace() and each > "\x1f")
     assert [text[start:end] for start, end in locate(text, words)] == words
 
@@ -63,7 +63,9 @@ def test_canonically_equal_text_gives_equal_words_in_its_own_characters(text, la
     forms = [text, unicodedata.normalize("NFC", text), unicodedata.normalize("NFD", text)]
     assert len({tuple(canonical_words(form, language, tokenized)) for form in forms}) == 1
     assert all(
-        "".join(cut(form, language, tokenized)).split() == ["".join(form.split())] for form in forms if form.strip()
+        "".join(tokenize(form, language, tokenized)).split() == ["".join(form.split())]
+        for form in forms
+        if form.strip()
     )
 
 
@@ -73,4 +75,4 @@ def test_canonically_equal_text_gives_equal_words_in_its_own_characters(text, la
 )
 def test_other_numbers_or_vowels_give_another_key(first, second):
     assert sentence_key([first]) != sentence_key([second])
-    assert sentence_key([first]) == sentence_key(cut(first, "en"))
+    assert sentence_key([first]) == sentence_key(tokenize(first, "en"))

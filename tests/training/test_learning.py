@@ -4,7 +4,7 @@ import torch
 
 from directqe.config import load_config
 from directqe.data.example import LEVELS
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.models.backbone import read_weights
 from directqe.models.detector import Detector
 from directqe.models.generator import Generator, collate_masked, encode_references
@@ -15,7 +15,7 @@ from tests.toy import settings
 
 
 def test_the_generator_uses_the_source(stages, generator):
-    network, pairs = Generator.load(generator, stages.backbone), read_split(stages.data, "held_out")
+    network, pairs = Generator.load(generator, stages.backbone), Prepared(stages.data).examples("held_out")
     vocabulary = network.backbone.vocabulary
 
     def loss(pairs):
@@ -27,7 +27,7 @@ def test_the_generator_uses_the_source(stages, generator):
 
 
 def test_the_detector_learns_from_pseudo_data_and_then_from_real_labels(stages, generator, tmp_path):
-    test = read_split(stages.data, "test")
+    test = Prepared(stages.data).examples("test")
     before = Detector.load(stages.pretrain(generator, tmp_path / "pretrained", epochs=30), stages.backbone)
     after = Detector.load(stages.finetune(tmp_path / "member", tmp_path / "pretrained", epochs=4), stages.backbone)
     assert (before.trained, after.trained) == (list(LEVELS),) * 2
@@ -66,8 +66,8 @@ def test_each_pass_of_a_stream_reads_its_own_files_once_in_a_new_order(scratch, 
     )
     rows = [row for step in stream.steps(Position()) for row in step.batch]
     first, second, third = ([id for epoch, id in rows if epoch == wanted] for wanted in range(3))
-    assert sorted(first) == sorted(third) == [pair.id for pair in read_split(scratch.data, "parallel")]
-    assert sorted(second) == [pair.id for pair in read_split(scratch.data, "held_out")]
+    assert sorted(first) == sorted(third) == [pair.id for pair in Prepared(scratch.data).examples("parallel")]
+    assert sorted(second) == [pair.id for pair in Prepared(scratch.data).examples("held_out")]
     assert first != third
 
 

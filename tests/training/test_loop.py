@@ -14,12 +14,13 @@ import torch
 from directqe import DirectQEError
 from directqe.config import WORKFLOW_DIR
 from directqe.data.parquet import write_examples
-from directqe.data.prepare import read_split
+from directqe.data.prepared import Prepared
 from directqe.models.backbone import read_weights
 from directqe.models.detector import Detector
 from directqe.storage import fingerprint, read_json
 from directqe.training.checkpoint import Checkpoint
-from directqe.training.processes import Team, in_background
+from directqe.training.loop import Trainer
+from directqe.training.processes import ProcessGroup, in_background
 from tests.toy import Stages
 
 
@@ -83,7 +84,7 @@ def test_a_checkpoint_from_another_version_of_the_stage_is_not_resumed(noisy, in
 
 
 def test_rows_that_lack_labels_switch_no_head_off_and_a_stage_with_none_fails(noisy, tmp_path):
-    train, dev = (read_split(noisy.data, split) for split in ("train", "dev"))
+    train, dev = (Prepared(noisy.data).examples(split) for split in ("train", "dev"))
     stages = Stages(shutil.copytree(noisy.folder, tmp_path / "copy"), noisy.config)
     no_tags = {"tags": None, "gap_tags": None, "ref": None}
     for split, examples in (("train", train), ("dev", dev)):
@@ -156,7 +157,7 @@ def test_batches_made_in_the_background_come_in_order():
 @pytest.mark.parametrize("runs_a_model", [True, False])
 def test_on_a_gpu_batches_that_take_a_model_are_made_in_this_process(runs_a_model):
     stream = SimpleNamespace(runs_a_model=runs_a_model, steps=lambda *_: iter([os.getpid()]))
-    assert (list(Team(torch.device("cuda")).steps(stream, None)) == [os.getpid()]) == runs_a_model
+    assert (list(ProcessGroup(torch.device("cuda")).steps(stream, None)) == [os.getpid()]) == runs_a_model
 
 
 def test_a_finished_training_holds_on_to_no_network(noisy, tmp_path):
@@ -167,3 +168,36 @@ def test_a_finished_training_holds_on_to_no_network(noisy, tmp_path):
     before = networks()
     noisy.finetune(tmp_path / "member", max_steps=2)
     assert networks() <= before
+
+
+@pytest.mark.parametrize(("score_weight", "is_clipped"), [(1e4, True), (1e-4, False)])
+def test_a_large_gradient_is_clipped_to_a_norm_of_1(noisy, tmp_path, monkeypatch, score_weight, is_clipped):
+    norms, update = [], Trainer.update
+
+    def update_and_measure(self, step, rate):
+        self.loss_weights[1:] = 0  # the score's loss alone
+        loss = update(self, step, rate)
+        averages = [state["exp_avg"] for state in self.optimizer.state.values()]  # a tenth of the first gradient
+        norms.append(10 * torch.nn.utils.get_total_norm(averages).item())
+        return loss
+
+    monkeypatch.setattr(Trainer, "update", update_and_measure)
+    noisy.finetune(tmp_path / "member", max_steps=1, score_weight=score_weight)
+    assert norms[0] == pytest.approx(1, rel=1e-3) if is_clipped else 0 < norms[0] < 0.01
+
+
+@pytest.mark.parametrize(
+    ("decay", "shares"),
+    [("linear", [0.25, 0.75, 5 / 6, 1 / 2, 1 / 6]), ("inverse_sqrt", [0.25, 0.75, 0.8**0.5, (4 / 7) ** 0.5, 2 / 3])],
+)
+def test_the_learning_rate_warms_up_and_then_decays(noisy, tmp_path, monkeypatch, decay, shares):
+    rates, update = [], Trainer.update
+
+    def update_and_note(self, step, rate):
+        loss = update(self, step, rate)
+        rates.append(self.optimizer.param_groups[0]["lr"])
+        return loss
+
+    monkeypatch.setattr(Trainer, "update", update_and_note)
+    noisy.finetune(tmp_path / "member", max_steps=5, warmup=0.4, decay=decay, learning_rate=1e-3)
+    assert rates == pytest.approx([1e-3 * share for share in shares])

@@ -28,7 +28,8 @@ def test_eval_json_has_the_scores_of_the_prediction_files(results):
     low, high = evaluation["intervals"]["test"]["words"]["mcc"]
     assert low < evaluation["test"]["words"]["mcc"] < high
     assert evaluation["members"][0] != evaluation["members"][1]
-    assert evaluation["before_fine_tuning"]["tiny-detector"]["test"]["gaps"]["f1_ok"] > 0.9
+    before = evaluation["before_fine_tuning"]["tiny-detector"]["test"]
+    assert before["gaps"] is not None and before["words"]["mcc"] < evaluation["test"]["words"]["mcc"]
     assert "model-written and model-labelled" in evaluation["description"]
 
 

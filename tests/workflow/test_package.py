@@ -91,8 +91,8 @@ def test_the_main_job_really_learns(tmp_path):
     results = Path(tmp_path, "results/en-zh")
     evaluation = json.loads((results / "eval.json").read_text())
     test, without_labels = evaluation["test"], evaluation["before_fine_tuning"]["xlmr"]["dev"]
-    assert without_labels["sentence"]["pearson"] >= 0.4
-    assert test["sentence"]["pearson"] >= 0.4 and test["words"]["mcc"] >= 0.25
+    assert without_labels["sentence"]["pearson"] >= 0.45
+    assert test["sentence"]["pearson"] >= 0.78 and test["words"]["mcc"] >= 0.53
     pseudo = pd.read_parquet(results / "pseudo")
     assert pseudo.mt.map(" ".join).nunique() >= 0.8 * len(pseudo)
     assert planned(tmp_path, "results/en-zh/eval.json") == {}

@@ -18,5 +18,5 @@ class PlmBackbone(PretrainedBackbone):
         self.estimator = Estimator(self.width, settings.estimator)
 
     def forward(self, batch: Batch) -> Tensor:
-        vectors: Tensor = self.estimator(super().forward(batch), batch.real)
+        vectors: Tensor = self.estimator(super().forward(batch), batch.attention_mask)
         return vectors

@@ -20,8 +20,8 @@ def project(inputs: Tensor, *layers: nn.Module) -> Sequence[Tensor]:
     if not (torch.is_grad_enabled() and torch.is_autocast_enabled("cpu") and hardware.trains_faster_in_int8()):
         return [layer(inputs) for layer in layers]
     linears: Any = layers
-    bias = torch.cat([each.bias for each in linears])
-    outputs: Tensor = _Linears.apply(inputs, bias, *(each.weight for each in linears))  # type: ignore[no-untyped-call]
+    bias = torch.cat([linear.bias for linear in linears])
+    outputs: Tensor = _Linears.apply(inputs, bias, *(linear.weight for linear in linears))  # type: ignore[no-untyped-call]
     return outputs.chunk(len(layers), dim=1) if len(layers) > 1 else [outputs]
 
 
@@ -40,7 +40,7 @@ class _Linears(torch.autograd.Function):
         inputs, weights, weight_steps = context.saved_tensors
         rounded, steps = _rounded(gradient, along=1)
         of_inputs = _times(rounded, weights).mul_(steps).mul_(weight_steps)
-        # This product adds up over pieces, so each piece's step has to move into the other factor.
+        # This product adds up over subwords, so each subword's step has to move into the other factor.
         inputs, input_steps = _rounded(inputs * steps.bfloat16(), along=0)
         of_weights = _times(rounded.T, inputs).mul_(input_steps)
         return of_inputs, gradient.sum(0), *of_weights.chunk(context.parts)

@@ -7,9 +7,9 @@ from pathlib import Path
 from directqe.config import BackboneSettings, DetectorTraining
 from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile
-from directqe.data.prepare import read_split
-from directqe.models.backbone import new_backbone
+from directqe.data.prepared import Prepared
 from directqe.models.detector import Detector
+from directqe.models.factory import new_backbone
 from directqe.prediction.model import Model
 from directqe.prediction.result import relabel
 from directqe.pseudo.dataset import read_rounds
@@ -28,11 +28,11 @@ class Teacher:
     def __init__(self, model: Model, recurring: Sequence[Example]) -> None:
         self._model = model
         # All at once, so that a resumed run gives them the same batch mates, and so the same labels.
-        self._known = {_text(each): each for each in self._label(recurring)}
+        self._known = {_text(example): example for example in self._label(recurring)}
 
     def __call__(self, examples: Sequence[Example]) -> list[Example]:
-        new = self._label([each for each in examples if _text(each) not in self._known])
-        return [self._known.get(_text(each)) or next(new) for each in examples]
+        new = self._label([example for example in examples if _text(example) not in self._known])
+        return [self._known.get(_text(example)) or next(new) for example in examples]
 
     def _label(self, examples: Sequence[Example]) -> Iterator[Example]:
         log.info("the teacher labels %d examples", len(examples))
@@ -68,12 +68,12 @@ def distill(
     """One pass over the pseudo data, then `epochs` over the training split."""
     shards = [shard for round in read_rounds(dataset) for shard in round][:max_shards] if dataset else []
     passes = [shards]
-    if (train := prepared / "train.parquet").exists():
+    if (train := Prepared(prepared).file("train")).exists():
         passes += [[train]] * (settings.epochs or 1)
 
     def build() -> Task:
         model = Model.load(teacher)
-        teach = Teacher(model, read_split(prepared, "train"))
+        teach = Teacher(model, Prepared(prepared).examples("train"))
         task = detector_task(
             _student(model, teacher, backbone, backbone_folder),
             passes,

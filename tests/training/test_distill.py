@@ -3,13 +3,13 @@ from itertools import chain
 import numpy as np
 import pytest
 
+from directqe.assembly.assemble import assemble
 from directqe.data.parquet import write_examples
-from directqe.data.prepare import read_split
-from directqe.prediction.assemble import assemble
-from directqe.prediction.distill import Teacher, distill
+from directqe.data.prepared import Prepared
 from directqe.prediction.model import Model
 from directqe.pseudo.dataset import collect, shard_paths
 from directqe.storage import WEIGHTS
+from directqe.training.distill import Teacher, distill
 from directqe.training.stage import Job
 
 
@@ -23,7 +23,7 @@ def teacher(scratch, tmp_path_factory):
 
 
 def test_a_teacher_labels_recurring_examples_once_and_keeps_the_order(scratch, teacher, monkeypatch):
-    model, examples = Model.load(teacher), read_split(scratch.data, "dev")[:10]
+    model, examples = Model.load(teacher), Prepared(scratch.data).examples("dev")[:10]
     expected, estimate, asked = model.estimate(examples), model.estimate, []
     monkeypatch.setattr(model, "estimate", lambda own: asked.append(len(own)) or estimate(own))
     teach = Teacher(model, examples[::3])
@@ -35,7 +35,7 @@ def test_a_teacher_labels_recurring_examples_once_and_keeps_the_order(scratch, t
 
 
 def test_a_teacher_needs_no_recurring_examples(scratch, teacher):
-    model, examples = Model.load(teacher), read_split(scratch.data, "dev")[:10]
+    model, examples = Model.load(teacher), Prepared(scratch.data).examples("dev")[:10]
     assert [each.score for each in Teacher(model, [])(examples)] == model.estimate(examples)["sentence"].tolist()
 
 
@@ -65,9 +65,9 @@ def test_a_student_starts_as_the_first_member_on_its_backbone(scratch, teacher, 
 @pytest.mark.parametrize(("max_shards", "pseudo"), [(3, 30), (None, 40)])
 def test_a_cap_on_shards_leaves_the_real_passes_whole(scratch, teacher, tmp_path, monkeypatch, max_shards, pseudo):
     for shard in chain(*shard_paths(tmp_path, rounds=2, shards=2)):
-        write_examples(shard, read_split(scratch.data, "test")[:10])
+        write_examples(shard, Prepared(scratch.data).examples("test")[:10])
     collect(rounds=2, shards=2, out=tmp_path / "_dataset.json")
     teach, taught = Teacher.__call__, []
     monkeypatch.setattr(Teacher, "__call__", lambda self, own: taught.append(len(own)) or teach(self, own))
     run(scratch, teacher, tmp_path / "student", dataset=tmp_path / "_dataset.json", max_shards=max_shards)
-    assert taught == [pseudo, *[len(read_split(scratch.data, "train"))] * 2]
+    assert taught == [pseudo, *[len(Prepared(scratch.data).examples("train"))] * 2]

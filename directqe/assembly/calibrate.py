@@ -5,32 +5,28 @@ from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 from itertools import chain, islice
-from pathlib import Path
 from typing import cast
 
 import numpy as np
 import torch
 
 from directqe.data.example import Example
-from directqe.data.parquet import ExampleFile
+from directqe.data.prepared import Prepared
 from directqe.metrics import pearson
-from directqe.models.backbone import read_weights, write_weights
-from directqe.models.bert import Bert
 from directqe.models.detector import Detector
-from directqe.models.int8 import Ranges, observe, quantize
+from directqe.models.fast.bert import Bert
+from directqe.models.fast.int8 import Ranges, observe, quantize
 
 log = logging.getLogger(__name__)
 
-_RANGES = "ranges.safetensors"
 _MEASURED, _CHECKED = 64, 256  # sentences
 _AGREEMENT = 0.995  # a Pearson of 0.6 with the gold scores then falls by about 0.003 at most
 _NEGLIGIBLE = 0.005  # a difference in a score or a probability
 
 
-def calibration_examples(dev: Sequence[Example], prepared: Path) -> list[Example]:
+def calibration_examples(dev: Sequence[Example], prepared: Prepared) -> list[Example]:
     """Dev, filled up from the training split and then from the parallel text. Labels play no part."""
-    files = (prepared / f"{name}.parquet" for name in ("train", "parallel"))
-    others = (example for file in files if file.exists() for example in ExampleFile(file))
+    others = chain.from_iterable(prepared.open(part) for part in ("train", "parallel") if prepared.has(part))
     examples = (replace(example, mt=example.mt or example.ref or []) for example in chain(dev, others))
     return list(islice((example for example in examples if example.src and example.mt), _MEASURED + _CHECKED))
 
@@ -58,12 +54,3 @@ def _agreement(exact: np.ndarray, rounded: np.ndarray) -> float:
 def measure_ranges(detector: Detector, dev: Sequence[Example]) -> Ranges | None:
     encoder = detector.backbone.encoder
     return observe(encoder, lambda: detector.detect(dev[:_MEASURED])) if isinstance(encoder, Bert) else None
-
-
-def write_ranges(member: Path, ranges: Ranges | None) -> None:
-    if ranges:
-        write_weights(member / _RANGES, ranges)
-
-
-def read_ranges(member: Path) -> Ranges | None:
-    return read_weights(member / _RANGES) if (member / _RANGES).exists() else None

@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from directqe.models.int8_gradients import project
+from directqe.models.fast.int8_gradients import project
 
 FIRST_POSITIONS = {"bert": 0, "roberta": 2, "xlm-roberta": 2, "camembert": 2}  # by transformers' model type
 _BLOCK = 64  # a CPU multiplies matrices up to a fifth faster when their height is a multiple of this
@@ -36,11 +36,12 @@ class Bert(nn.Module):
     def layers(self) -> Any:
         return self.encoder["layer"]
 
-    def forward(self, pieces: Tensor, types: Tensor, real: Tensor) -> Tensor:
-        """`pieces` [N, width] and `types` [N] are those at the N places where `real` [B, T] is true."""
-        positions, kinds, norm, dropout = self.embeddings.values()
-        vectors: Tensor = dropout(norm(pieces + positions(real.nonzero()[:, 1] + self._first_position) + kinds(types)))
-        lengths, counts = real.sum(1).unique_consecutive(return_counts=True)
+    def forward(self, embedded: Tensor, types: Tensor, attention_mask: Tensor) -> Tensor:
+        """`embedded` [N, width] and `types` [N] are those at the N places where `attention_mask` [B, T] is true."""
+        position_embeddings, type_embeddings, norm, dropout = self.embeddings.values()
+        positions = attention_mask.nonzero()[:, 1] + self._first_position
+        vectors: Tensor = dropout(norm(embedded + position_embeddings(positions) + type_embeddings(types)))
+        lengths, counts = attention_mask.sum(1).unique_consecutive(return_counts=True)
         runs = list(zip(counts.tolist(), lengths.tolist(), strict=True))
         if filler := -len(vectors) % _BLOCK:
             vectors, runs = nn.functional.pad(vectors, (0, 0, 0, filler)), [*runs, (filler, 1)]
@@ -48,7 +49,7 @@ class Bert(nn.Module):
             vectors = vectors.bfloat16()  # between the layers too, which saves converting at each
         for layer in self.layers:
             vectors = layer(vectors, runs)
-        return vectors[: len(pieces)].to(pieces.dtype)  # [N, width]
+        return vectors[: len(embedded)].to(embedded.dtype)  # [N, width]
 
 
 class Layer(nn.Module):
@@ -82,8 +83,8 @@ class Residual(nn.Module):
 def attend(projections: Sequence[Tensor], runs: Runs, heads: int) -> Tensor:
     """Self-attention within each row. With no padding to mask, a row's batch mates can't change its result."""
     sizes, mixed = [rows * length for rows, length in runs], []
-    for shape, *run in zip(runs, *(each.split(sizes) for each in projections), strict=True):
-        query, key, value = (each.view(*shape, heads, -1).transpose(1, 2) for each in run)  # [rows, heads, length, d]
+    for shape, *run in zip(runs, *(projection.split(sizes) for projection in projections), strict=True):
+        query, key, value = (part.view(*shape, heads, -1).transpose(1, 2) for part in run)  # [rows, heads, length, d]
         if shape[1] == 1:  # the filler
             outputs = value
         elif query.is_cuda:

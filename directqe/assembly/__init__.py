@@ -1,0 +1,1 @@
+"""The ensemble stage: trained members, made into the final model."""
