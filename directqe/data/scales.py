@@ -9,7 +9,6 @@ import numpy as np
 from directqe.config import ScoreScale
 from directqe.data.example import Example
 from directqe.errors import unexpected
-from directqe.metrics import pearson
 
 _Z_SCORE = re.compile(r"(^|_)z($|_|score|mean)", re.IGNORECASE)  # the names that WMT's have, all with high for good
 _TAIL = 0.005  # of a scale with no stated range, the share that is clipped at each end
@@ -47,8 +46,11 @@ def rescale(examples: Sequence[Example], places: Sequence[object], scale: ScoreS
 
 def check_direction(examples: Sequence[Example], scale: ScoreScale, where: object) -> None:
     """Refuse scores that are better where the tags, or the post-edits, show more errors."""
-    both = [(example.score, _error_share(example)) for example in examples if None not in (example.score, example.tags)]
-    correlation = (pearson(*np.array(both).T) or 0) if len(both) > 2 else 0
+    labelled = (example for example in examples if None not in (example.score, example.tags))
+    both = np.array([(example.score, _error_share(example)) for example in labelled], float)
+    if len(both) < 3 or not np.ptp(both, axis=0).all():
+        return
+    correlation = float(np.corrcoef(both.T)[0, 1])
     if correlation < 0 and -correlation * math.sqrt(len(both) - 2) >= _SURE * math.sqrt(abs(1 - correlation**2)):
         best, worst = scale.ends
         expected = f"the column {scale.column or 'score'} to run from {best:g} (best) to {worst:g} (worst)"

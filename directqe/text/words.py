@@ -90,7 +90,7 @@ def _tokenizer(tag: str) -> Callable[[str], list[str]]:
     if language in _CHINESE:
         import rjieba
 
-        return lambda text: " ".join(rjieba.tokenize(text)).split()
+        return lambda text: " ".join(rjieba.cut(text)).split()
 
     from sacremoses import MosesTokenizer
 

@@ -51,18 +51,35 @@ class Takeover:
             return False
         if result.exists() and result.stat().st_mtime > record.stat().st_mtime + _COPYING_SECONDS:
             return False  # from a later run that never reached eval.json
-        provenance, now = evaluation["provenance"], self._plan.all_settings(distilled=rest[0] == "distilled")
-        if provenance["seed"] != self._plan.config.seed:
-            return False
-        backbones = {name: portable_backbone(used) for name, used in provenance["settings"]["backbones"].items()}
-        recorded = provenance["settings"] | {"backbones": backbones}
-        if any(recorded.get(part) != now.get(part) for part in _SHAPED_BY[step.stage]):
+        prepared = Prepared(self._receipts.results / top / "data")
+        if not self._has_same_settings(step, evaluation) or not _is_what_was_used(prepared, evaluation):
             return False
         if step.stage == "prepare":
-            return _has_same_data(self._plan.pairs[top], result, provenance["data"], self._plan, self._receipts)
+            return self._has_same_data(self._plan.pairs[top], prepared)
         if step.stage in ("finetune", "ensemble") and not self._is_in_model(step, record.with_name("model")):
             return False
         return step.stage != "ensemble" or evaluation["description"] == step.settings["description"]
+
+    def _has_same_settings(self, step: Step, evaluation: Mapping[str, Any]) -> bool:
+        provenance = evaluation["provenance"]
+        now = self._plan.all_settings(distilled="distill" in provenance["settings"])
+        backbones = {name: portable_backbone(used) for name, used in provenance["settings"]["backbones"].items()}
+        recorded = provenance["settings"] | {"backbones": backbones}
+        is_same = all(recorded.get(part) == now.get(part) for part in _SHAPED_BY[step.stage])
+        return is_same and provenance["seed"] == self._plan.config.seed
+
+    def _has_same_data(self, pair: Pair, prepared: Prepared) -> bool:
+        manifest, downloads = prepared.manifest(), Path(self._plan.downloads)
+        files = (data_files(pair, location, downloads) for location in pair.locations)
+        hashes = [sorted(map(self._receipts.file_hash, paths)) for paths in files]
+        return (
+            hashes == [sorted(entry["sha256"].values()) for entry in manifest["files"]]
+            and (manifest["languages"], manifest["score"]) == (list(pair.languages), pair.qe.score.described())
+            and (manifest["dev"] == "given") == bool(pair.qe.dev)
+            and ("test" in manifest["qe"]) == bool(pair.qe.test)
+            and not any(corpus.columns or (corpus.table and corpus.table.columns) for corpus in pair.parallel)
+            and _was_read_rightly(pair, prepared, downloads)
+        )
 
     def _is_in_model(self, step: Step, model: Path) -> bool:
         """Whether the members are the ones that were assembled, and so scored."""
@@ -101,23 +118,13 @@ def _old_evaluation(path: Path) -> dict[str, Any] | None:
         return None
 
 
-def _has_same_data(pair: Pair, prepared: Path, recorded: Mapping[str, Any], plan: Plan, receipts: Receipts) -> bool:
-    if not (prepared / MANIFEST).exists():
-        return False
-    manifest, downloads = Prepared(prepared).manifest(), Path(plan.downloads)
-    files = [sorted(map(receipts.file_hash, data_files(pair, location, downloads))) for location in pair.locations]
-    return (
-        all(manifest[key] == recorded[key] for key in recorded)
-        and files == [sorted(entry["sha256"].values()) for entry in manifest["files"]]
-        and (manifest["languages"], manifest["score"]) == (list(pair.languages), pair.qe.score.described())
-        and (manifest["dev"] == "given") == bool(pair.qe.dev)
-        and ("test" in manifest["qe"]) == bool(pair.qe.test)
-        and not any(corpus.columns or (corpus.table and corpus.table.columns) for corpus in pair.parallel)
-        and _was_read_rightly(pair, prepared, downloads)
-    )
+def _is_what_was_used(prepared: Prepared, evaluation: Mapping[str, Any]) -> bool:
+    """The data may have been prepared anew since."""
+    manifest = prepared.manifest() if (prepared.folder / MANIFEST).exists() else {}
+    return all(manifest.get(key) == recorded for key, recorded in evaluation["provenance"]["data"].items())
 
 
-def _was_read_rightly(pair: Pair, prepared: Path, downloads: Path) -> bool:
+def _was_read_rightly(pair: Pair, prepared: Prepared, downloads: Path) -> bool:
     """Version 0.1 could take the wrong column, or learn nothing because one row had no labels."""
     from directqe.data.qe import read_qe
 
@@ -126,7 +133,7 @@ def _was_read_rightly(pair: Pair, prepared: Path, downloads: Path) -> bool:
         for split in pair.qe.splits
         for example in read_qe(open_split(pair, split, downloads), pair.qe.score, pair.qe.tokenized).examples
     ]
-    train, dev, test = (Prepared(prepared).examples(split) for split in ("train", "dev", "test"))
+    train, dev, test = (prepared.examples(split) for split in ("train", "dev", "test"))
     then, same_words = train + dev + test, {(*example.src, *example.mt) for example in now}
     return (
         set(map(_reading, then)) <= set(map(_reading, now))

@@ -8,7 +8,7 @@ import pytest
 import yaml
 from filelock import FileLock
 
-from directqe.storage import fingerprint
+from directqe.storage import fingerprint, sha256
 from tests import toy
 from tests.running import STORED_RUN, planned, snakemake
 
@@ -70,6 +70,12 @@ def test_a_change_reruns_what_it_shapes_whatever_the_dates(taken_over, tmp_path,
     folder = copy(taken_over if has_receipts else STORED_RUN, tmp_path / "run")
     replace(folder / change[0], *change[1:])
     assert set(planned(folder)) == rules
+
+
+def test_a_model_of_version_0_1_is_not_taken_over_if_its_data_was_prepared_anew_since(tmp_path):
+    folder = copy(STORED_RUN, tmp_path / "run")
+    replace(folder / "results/en-de/eval.json", sha256(folder / "train.tsv"), "0" * 64)
+    assert set(planned(folder)) == {"prepare"} | FROM_GENERATOR
 
 
 def test_touched_and_moved_files_named_from_another_folder_rerun_nothing(run, tmp_path):
