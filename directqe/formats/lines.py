@@ -28,6 +28,7 @@ else:
 STDIN = Path("-")
 MAX_LINE_BYTES = 2**20
 MAX_EXPANSION, _ALWAYS_ALLOWED = 200, 2**24  # text packs to a third or a tenth of its size
+_LOOK_AHEAD = 2**20  # packed bytes
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zstd.ZstdError)  # what a cut or corrupt stream raises
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")  # an undecodable byte is read as a surrogate
 _ENCODING_ADVICE = "Save the file as UTF-8, or set the option `encoding`."
@@ -70,11 +71,22 @@ class _Unpacked(io.RawIOBase):
 @contextmanager
 def open_bytes(path: Path) -> Iterator[BinaryIO]:
     """The path `-` is standard input."""
+    if without_compression(path) != path and not is_pipe(path):
+        with _open(path) as (packed, content):  # a quick look ahead, as parsing all that is allowed can take minutes
+            while packed.tell() < _LOOK_AHEAD and content.read(2**20):
+                pass
+    with _open(path) as (_, content):
+        yield content
+
+
+@contextmanager
+def _open(path: Path) -> Iterator[tuple[BinaryIO, BinaryIO]]:
+    """The file, and its unpacked content."""
     try:
         with ExitStack() as stack:
             packed = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
             content = stack.enter_context(xopen(packed, "rb", threads=0))
-            yield content if is_pipe(path) else io.BufferedReader(_Unpacked(path, packed, content), 2**16)
+            yield packed, content if is_pipe(path) else io.BufferedReader(_Unpacked(path, packed, content), 2**16)
     except DAMAGE as error:
         raise DirectQEError(f"{path}: could not be read: {getattr(error, 'strerror', None) or error}") from None
 

@@ -69,6 +69,7 @@ def test_a_string_that_reads_like_a_header_is_data_among_data(write):
         ("t.jsonl", "[" * 200_000, None, "nested at most 50"),
         ("t.tsv", "a\t" + "é" * 600_000, None, "a line of at most 1,048,576 bytes"),
         ("t.tsv", gzip.compress((b"a\t" + b"b" * 100_000 + b"\n") * 200), None, "at most 200 times its size"),
+        ("t.tsv.gz", gzip.compress(b"odd\n" + b"\n" * 20_000_000), None, "at most 200 times its size"),
     ],
     ids=lambda value: str(value)[:30],
 )
