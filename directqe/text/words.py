@@ -59,8 +59,9 @@ def without_spaces(word: str) -> str:
 
 def canonical_words(text: str, language: str | None, tokenized: bool = False) -> list[str]:
     words = tokenize(text, language, tokenized)
-    is_canonical = text.isascii() and not MAY_HAVE_MARKUP.search(text)
-    return words if is_canonical else [canonical(word) for word in words]
+    if _SOFT_HYPHEN in text or MAY_HAVE_MARKUP.search(text) or not unicodedata.is_normalized("NFC", text):
+        return [canonical(word) for word in words]
+    return words
 
 
 def checked_tokenize(text: str, language: str | None, tokenized: bool, where: object) -> list[str]:

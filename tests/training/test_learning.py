@@ -4,6 +4,7 @@ import torch
 
 from directqe.config import load_config
 from directqe.data.example import LEVELS
+from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import Prepared
 from directqe.models.backbone import read_weights
 from directqe.models.detector import Detector
@@ -32,6 +33,8 @@ def test_the_detector_learns_from_pseudo_data_and_then_from_real_labels(stages, 
     after = Detector.load(stages.finetune(tmp_path / "member", tmp_path / "pretrained", epochs=4), stages.backbone)
     assert (before.trained, after.trained) == (list(LEVELS),) * 2
     assert detector.validate(before, test)["words_mcc"] > 0.4
+    pseudo = list(ExampleFile(tmp_path / "held_out.parquet"))  # the toy's real MT has no omissions
+    assert detector.validate(before, pseudo)["gaps_mcc"] > 0.5
     scores = detector.validate(after, test)
     assert scores["pearson"] > 0.7 and scores["words_mcc"] > 0.7
 

@@ -67,13 +67,13 @@ def test_scores_alone_or_tags_alone_train_just_their_heads(tmp_path):
 
 
 def test_with_no_labels_the_pretrained_detector_is_the_model_even_in_unspaced_scripts(tmp_path):
-    toy.write_data(tmp_path, parallel=300)
+    toy.write_data(tmp_path)
     (tmp_path / "ja-th.tsv").write_text((tmp_path / "parallel.tsv").read_text().translate(UNSPACED), "utf-8")
-    ((evaluation, files, _),) = run(
-        tmp_path, [{"name": "ja-th", "parallel": [{"tsv": "ja-th.tsv"}]}], pseudo={"rounds": 1, "shards": 1}
-    )
+    pairs = [{"name": "ja-th", "parallel": [{"tsv": "ja-th.tsv"}]}]
+    ((evaluation, files, _),) = run(tmp_path, pairs, pseudo={"rounds": 1, "shards": 1}, pretrain={"epochs": 8})
     assert (evaluation["dev_data"], evaluation["model"]["fine_tuned"]) == ("held-out pseudo data", False)
-    assert evaluation["dev"]["words"]["mcc"] > 0 and len(evaluation["model"]["trained"]) == 4
+    assert evaluation["intervals"]["dev"]["sentence"]["pearson"][0] > 0.1  # which, unlike MCC, no threshold tunes
+    assert len(evaluation["model"]["trained"]) == 4
     assert files == {"dev.hter", "dev.tags", "dev.source_tags"}
 
 
