@@ -8,7 +8,7 @@ import typer
 
 import directqe
 from benchmarks.machine import save
-from directqe.config import Location
+from directqe.config.pairs import Location
 from directqe.data.fetch import MIRRORED_SITE, fetch
 from directqe.data.prepared import Prepared
 from directqe.formats.opening import open_table

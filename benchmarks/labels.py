@@ -8,7 +8,7 @@ import numpy as np
 import typer
 
 from benchmarks.machine import RESULTS, save
-from directqe.config import load_config
+from directqe.config.loading import load_config
 from directqe.data.example import Example
 from directqe.data.parquet import write_examples
 from directqe.data.prepared import Prepared

@@ -14,7 +14,7 @@ import typer
 import yaml
 
 from benchmarks.machine import save
-from directqe.config import WORKFLOW_DIR
+from directqe.config.loading import WORKFLOW_DIR
 
 DIRECTQE = Path(sys.executable).with_name("directqe")
 

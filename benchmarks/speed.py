@@ -14,7 +14,7 @@ import torch
 import typer
 
 from benchmarks.machine import matrix_gflops, save
-from directqe.config import load_config
+from directqe.config.loading import load_config
 from directqe.data.example import Example
 from directqe.data.prepared import Prepared
 from directqe.machine import cpu_count

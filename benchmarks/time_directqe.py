@@ -10,7 +10,7 @@ import torch
 
 from benchmarks.worker import Work, serve
 from directqe.assembly.calibrate import measure_ranges
-from directqe.config import load_config
+from directqe.config.loading import load_config
 from directqe.data.example import LEVELS, Example
 from directqe.data.parquet import write_examples
 from directqe.data.prepared import Prepared

@@ -2,7 +2,7 @@ import pytest
 import yaml
 
 from directqe import DirectQEError
-from directqe.config import WORKFLOW_DIR, load_config, read_yaml
+from directqe.config.loading import WORKFLOW_DIR, load_config, read_yaml
 
 PRESETS = sorted(path.stem for path in (WORKFLOW_DIR / "configs").glob("*.yaml"))
 

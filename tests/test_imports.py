@@ -5,7 +5,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 
-from directqe.config import WORKFLOW_DIR
+from directqe.config.loading import WORKFLOW_DIR
 
 MODULES = {
     ".".join(path.relative_to(WORKFLOW_DIR).with_suffix("").parts): path
@@ -28,4 +28,4 @@ def test_there_is_no_import_cycle(depth):
     for importer, other in edges:
         graph.add(importer, *{other} - {importer})
     order = list(graph.static_order())  # raises on a cycle, and names it
-    assert order.index("directqe.errors") < order.index("directqe.config")
+    assert order.index("directqe.errors") < order.index("directqe.storage")

@@ -4,7 +4,8 @@ import random
 from dataclasses import dataclass
 from pathlib import Path
 
-from directqe.config import Config, Runtime, load_config
+from directqe.config.loading import load_config
+from directqe.config.settings import Config, Runtime
 from directqe.data.prepare import prepare
 from directqe.models.importing import import_encoder
 from directqe.pseudo.dataset import collect, shard_paths

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from directqe.assembly.calibrate import calibrate, calibration_examples
 from directqe.assembly.card import model_card, score_meaning
-from directqe.config import ScoreScale
+from directqe.config.pairs import ScoreScale
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import Prepared
 from directqe.evaluation.scores import Comparison

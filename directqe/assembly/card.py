@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from directqe.config import ScoreScale
+from directqe.config.pairs import ScoreScale
 from directqe.evaluation.scores import Scores
 from directqe.prediction.ensemble import Ensemble
 

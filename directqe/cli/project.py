@@ -13,7 +13,7 @@ from typing import NoReturn
 
 import yaml
 
-from directqe.config import WORKFLOW_DIR, load_config
+from directqe.config.loading import WORKFLOW_DIR, load_config
 from directqe.errors import DirectQEError, unexpected
 from directqe.storage import text_file
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pooch
 
-from directqe.config import Location
+from directqe.config.pairs import Location
 from directqe.data.locations import file_name
 from directqe.errors import DirectQEError, unexpected
 from directqe.formats.lines import DAMAGE, check_expansion

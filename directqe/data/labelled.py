@@ -24,7 +24,8 @@ def read_example(record: Record, languages: Languages, tokenized: bool, layout: 
         if has_tags and record.has(listed_in):
             _check_same_text(record, role, listed_in)
             return checked_tokenize(record.text(listed_in), None, True, record.where(listed_in))
-        return checked_tokenize(record.text(role), language, tokenized, record.where(role))
+        is_tokenized = tokenized or (role == "src" and record.has("source_tags"))
+        return checked_tokenize(record.text(role), language, is_tokenized, record.where(role))
 
     src = words("src", languages[0], listed_in="source_words")
     mt, pe = words("mt", languages[1], listed_in="words"), words("pe", languages[1])

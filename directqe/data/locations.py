@@ -3,7 +3,8 @@
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from directqe.config import WORKFLOW_DIR, Corpus, Location, NamedFiles, Pair
+from directqe.config.loading import WORKFLOW_DIR
+from directqe.config.pairs import Corpus, Location, NamedFiles, Pair
 from directqe.formats.aligned import AlignedFiles
 from directqe.formats.opening import is_prefix, open_labelled, open_table
 from directqe.formats.record import PARALLEL, TRAINING, Document, Reading

@@ -10,7 +10,7 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
-from directqe.config import Prepare
+from directqe.config.settings import Prepare
 from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile, to_table, write_tables
 from directqe.data.prepared import Prepared

@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from directqe.config import Pair, Prepare
+from directqe.config.pairs import Pair
+from directqe.config.settings import Prepare
 from directqe.data.example import Example, has_label
 from directqe.data.locations import data_files, open_corpus, open_split
 from directqe.data.parallel import prepare_parallel, read_corpus

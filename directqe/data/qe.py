@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from directqe.config import ScoreScale
+from directqe.config.pairs import ScoreScale
 from directqe.data.example import LEVELS, Example
 from directqe.data.labelled import label_from_post_edit, read_example
 from directqe.data.scales import check_direction, rescale, with_range

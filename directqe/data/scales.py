@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from directqe.config import ScoreScale
+from directqe.config.pairs import ScoreScale
 from directqe.data.example import Example
 from directqe.errors import unexpected
 

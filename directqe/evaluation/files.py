@@ -65,6 +65,7 @@ def evaluate_documents(gold: Document, predicted: Document, tokenized: bool = Fa
     layouts, examples, predictions = (TagLayout(), TagLayout()), [], {}
     for number, row in gather_errors(gold_rows).items():
         predicted_row, own_languages = predicted_rows[number], first_known(languages, row.languages)
+        _drop_unscored(row, predicted_row)
         _share_texts(row, predicted_row)
         example = read_example(row, own_languages, tokenized, layouts[0])
         examples.append(label_from_post_edit(example) if example.ref else example)
@@ -102,11 +103,19 @@ def _check_counts(gold: Document, gold_rows: list[Record], predicted: Document, 
     del gold_rows[count:], predicted_rows[count:]
 
 
+def _drop_unscored(gold: Record, predicted: Record) -> None:
+    """Predicted tags that gold has no match for need not fit its text. A carried post-edit is no prediction."""
+    unscored = ["pe"] if "source_tags" in gold.cells else ["pe", "source_tags"]
+    if gold.cells.keys().isdisjoint(("tags", "gap_tags", "pe", "start")):
+        unscored += ["tags", "gap_tags", "start"]
+    for role in unscored:
+        predicted.cells.pop(role, None)
+
+
 def _share_texts(gold: Record, predicted: Record) -> None:
     """Give each row the text that only the other has, and by which its tags are counted."""
     if gold.has("src") and predicted.has("src") and _key(gold) != _key(predicted):
         raise unexpected(predicted.place, f"the source of {gold.place}", repr(predicted.text("src")[:80]))
-    predicted.cells.pop("pe", None)
     if predicted.has("start") and gold.has("mt"):  # offsets are in the MT as it was, and a submission's is quoted
         predicted.cells["mt"] = gold.cells["mt"]
     for role in _TEXTS:

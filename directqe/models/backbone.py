@@ -8,7 +8,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 
-from directqe.config import BackboneSettings
+from directqe.config.settings import BackboneSettings
 from directqe.errors import DirectQEError
 from directqe.models.batches import FLAGS, Batch
 from directqe.models.vocabulary import Vocabulary

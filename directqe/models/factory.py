@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from directqe.config import BackboneSettings
+from directqe.config.settings import BackboneSettings
 from directqe.models.backbone import Backbone
 from directqe.models.baselines.nmt import NmtBackbone
 from directqe.models.baselines.plm import PlmBackbone

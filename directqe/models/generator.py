@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from directqe.config import Masking
+from directqe.config.settings import Masking
 from directqe.data.example import Example
 from directqe.models.backbone import Backbone
 from directqe.models.batches import ALTERED, STARTS_WORD, Batch, Window, collate, encode

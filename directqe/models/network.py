@@ -7,7 +7,7 @@ import torch
 from pydantic import TypeAdapter
 from torch import Tensor, nn
 
-from directqe.config import BackboneSettings
+from directqe.config.settings import BackboneSettings
 from directqe.models import hardware
 from directqe.models.backbone import Backbone, read_weights, write_weights
 from directqe.models.batches import Batch

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from directqe.config import Pretrained
+from directqe.config.settings import Pretrained
 from directqe.models.backbone import Backbone, read_weights
 from directqe.models.batches import IN_MT, Batch
 from directqe.models.fast.bert import Bert

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from directqe.config import Scratch
+from directqe.config.settings import Scratch
 from directqe.models.backbone import Backbone
 from directqe.models.batches import IN_MT, Batch
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from directqe.config import EDIT_KINDS, Edits
+from directqe.config.settings import EDIT_KINDS, Edits
 from directqe.data.example import Example
 from directqe.models.generator import draw_rate
 

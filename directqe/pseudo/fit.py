@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from directqe.config import EDIT_KINDS, Edits
+from directqe.config.settings import EDIT_KINDS, Edits
 from directqe.data.example import Example
 from directqe.text.labels import align
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 import pyarrow as pa
 
-from directqe.config import Noise
+from directqe.config.settings import Noise
 from directqe.data.labelled import label_from_post_edit
 from directqe.data.parquet import from_table, to_table, write_tables
 from directqe.data.prepared import Prepared

@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from directqe.config import Noise
+from directqe.config.settings import Noise
 from directqe.data.example import Example, bad_share
 from directqe.data.labelled import label_from_post_edit
 from directqe.models.batches import Window, encode, group

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from torch import Tensor, nn
 
-from directqe.config import PredictorTraining, Scratch
+from directqe.config.settings import PredictorTraining, Scratch
 from directqe.data.prepared import Prepared
 from directqe.models.baselines.nmt import NmtBackbone
 from directqe.models.batches import Batch, collate, encode

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from directqe.config import BackboneSettings, DetectorTraining
+from directqe.config.settings import BackboneSettings, DetectorTraining
 from directqe.data.example import Example, Level
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import Prepared

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from directqe.config import BackboneSettings, DetectorTraining
+from directqe.config.settings import BackboneSettings, DetectorTraining
 from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import Prepared

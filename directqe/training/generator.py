@@ -4,7 +4,7 @@ from pathlib import Path
 
 import torch
 
-from directqe.config import BackboneSettings, GeneratorTraining, Training
+from directqe.config.settings import BackboneSettings, GeneratorTraining, Training
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import Prepared
 from directqe.errors import unexpected

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from directqe.config import Training
+from directqe.config.settings import Training
 from directqe.errors import DirectQEError
 from directqe.models.hardware import mixed_precision
 from directqe.models.network import Network

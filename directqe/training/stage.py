@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from directqe.config import Runtime
+from directqe.config.settings import Runtime
 from directqe.storage import fingerprint
 from directqe.training.checkpoint import Checkpoint
 from directqe.training.loop import Task, Trainer

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from directqe.config import Location, Pair
+from directqe.config.pairs import Location, Pair
 from directqe.data.locations import data_files, download_name
 from directqe.data.prepared import Prepared
-from directqe.errors import unexpected
+from directqe.errors import DirectQEError
 from directqe.machine import cpu_count
 from directqe.storage import MANIFEST, fingerprint
 from directqe.text.display import inert
@@ -51,9 +51,7 @@ class Freshness:
 
     def _check_lineage(self, step: Step) -> None:
         if step.stage == "evaluate" and (unmade := [path for path in step.inputs if path not in self._makers]):
-            raise unexpected(
-                step.outputs[0], "every rule to be allowed, to check its settings", f"none for {unmade[0]}"
-            )
+            raise DirectQEError(f"{unmade[0]} can't be checked against the settings unless its rule is allowed to run")
 
     def _is_stale(self, step: Step) -> bool:
         reason = self._reason(step)

@@ -7,7 +7,8 @@ from typing import Any
 
 from pydantic_core import to_jsonable_python
 
-from directqe.config import Location, Pair, load_config
+from directqe.config.loading import load_config
+from directqe.config.pairs import Location, Pair
 from directqe.data.locations import data_files, download_name
 from directqe.errors import DirectQEError
 from directqe.pseudo.dataset import shard_paths

@@ -14,7 +14,7 @@ from unittest.mock import patch
 from filelock import FileLock, Timeout
 from snakemake.dag import DAG
 
-from directqe.config import read_yaml
+from directqe.config.loading import read_yaml
 from directqe.errors import DirectQEError
 from directqe.text.display import inert
 from directqe.workflow.freshness import Freshness

@@ -6,7 +6,8 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any, TypeVar
 
-from directqe.config import Baseline, merge
+from directqe.config.loading import merge
+from directqe.config.settings import Baseline
 from directqe.workflow.plan import Plan, Settings, settings
 
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from directqe.config import Pair
+from directqe.config.pairs import Pair
 from directqe.data.example import LEVELS, Example, has_label
 from directqe.data.locations import data_files, open_split
 from directqe.data.prepared import Prepared

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from directqe import DirectQEError
-from directqe.config import load_config
+from directqe.config.loading import load_config
 from tests.running import directqe
 
 SOURCES = ["The cat sleeps.", "", "=1+1 [red]x\x1b[2J\x9b", "It rains.", "We left early."]

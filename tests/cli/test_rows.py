@@ -183,3 +183,12 @@ def test_the_choice_of_columns_is_shown_on_stderr(write):
     path = write("t.tsv", "source\ttarget\thypothesis\na\tb\tc\n")
     done = directqe("predict", STORED_RUN / "results/en-de/model", "--table", path)
     assert json.loads(done.stdout)["mt"] == "c" and "mt is column 3 (hypothesis)" in done.stderr
+
+
+@pytest.mark.parametrize("gold_tags", [{}, {"source_tags": "OK OK OK OK"}])
+def test_evaluate_takes_tokenised_gold_beside_predictions_with_more_levels(command, write, gold_tags):
+    for ending, text in ({"src": "X one, two 's", "mt": "X elf, zwei", "hter": "0.5"} | gold_tags).items():
+        write(f"gold.{ending}", text)
+    command("predict MODEL --src gold.src --mt gold.mt --tokenized --format wmt --out ours")
+    scores = json.loads(command("evaluate --gold gold --pred ours").stdout)
+    assert list(scores) == ["sentence", *["source"] * len(gold_tags)] and all(scores.values())

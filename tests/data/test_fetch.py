@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from directqe import DirectQEError
-from directqe.config import Location
+from directqe.config.pairs import Location
 from directqe.data.fetch import fetch
 
 SHA256 = hashlib.sha256(b"a\tb\n").hexdigest()

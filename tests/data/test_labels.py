@@ -5,7 +5,7 @@ import json
 import pytest
 
 from directqe import DirectQEError
-from directqe.config import load_config
+from directqe.config.loading import load_config
 from directqe.data.prepare import prepare
 from directqe.data.prepared import Prepared
 from tests.formats.samples import post_edit_1, tmx, tu, xliff_1
@@ -120,7 +120,7 @@ def test_xliff_gives_post_edits_and_a_memory_parallel_text(run, write):
     write("m.tmx", tmx(tu(1, en_GB="Yes", de="Ja", fr="Oui"), tu(2, en_GB="No", fr="Non")))
     units = [post_edit_1(number, place, "ist auf", "ist zu") for number, place in enumerate(PLACES)]
     units += [post_edit_1(10, "draft", "a", "b", state="new"), post_edit_1(11, "human", "a", "b", origin="tm")]
-    manifest, labelled, parallel = run("t.xlf", xliff_1(*units), pair={"parallel": [{"table": "m.tmx"}]})
+    manifest, labelled, parallel = run("t.xlf", xliff_1(*units), pair={"parallel": ["m.tmx"]})
     assert [each.tags for each in labelled] == [[False, True]] * 10
     assert {pair.src[0] for pair in parallel} - set(PLACES) == {"human", "Yes"}
     assert (manifest["parallel"]["empty"], manifest["labels"]["train"]["no_words_label"]) == (1, 2)

@@ -1,7 +1,7 @@
 import pytest
 
 from directqe import DirectQEError
-from directqe.config import load_config
+from directqe.config.loading import load_config
 from directqe.data.prepare import prepare
 from directqe.data.prepared import Prepared
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from directqe import DirectQEError
-from directqe.config import ScoreScale
+from directqe.config.pairs import ScoreScale
 from directqe.data.example import Example
 from directqe.data.qe import read_qe
 from directqe.formats.lines import read_lines, sound_lines

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from directqe import DirectQEError
-from directqe.config import ScoreScale, load_config
+from directqe.config.loading import load_config
+from directqe.config.pairs import ScoreScale
 from directqe.data.qe import read_qe
 from directqe.formats.opening import open_table
 from directqe.formats.record import TRAINING, Reading

@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import directqe
 from directqe import DirectQEError
-from directqe.config import WORKFLOW_DIR
+from directqe.config.loading import WORKFLOW_DIR
 from directqe.data.prepared import Prepared
 from directqe.models.detector import Detector
 from directqe.prediction.result import error_spans

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from directqe.config import load_config
+from directqe.config.loading import load_config
 from directqe.data.example import Example
 from directqe.pseudo.edits import draft
 from directqe.pseudo.failures import fail, with_failures

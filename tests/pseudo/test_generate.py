@@ -5,7 +5,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from directqe.config import Masking, load_config
+from directqe.config.loading import load_config
+from directqe.config.settings import Masking
 from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import Prepared

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 import yaml
 
-from directqe.config import WORKFLOW_DIR
+from directqe.config.loading import WORKFLOW_DIR
 from tests.running import start, wait_for
 
 pytestmark = [

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import torch
 
-from directqe.config import load_config
+from directqe.config.loading import load_config
 from directqe.data.example import LEVELS
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import Prepared

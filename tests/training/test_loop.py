@@ -12,7 +12,7 @@ import pytest
 import torch
 
 from directqe import DirectQEError
-from directqe.config import WORKFLOW_DIR
+from directqe.config.loading import WORKFLOW_DIR
 from directqe.data.parquet import write_examples
 from directqe.data.prepared import Prepared
 from directqe.models.backbone import read_weights

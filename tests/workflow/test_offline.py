@@ -8,7 +8,7 @@ import duckdb
 import pandas as pd
 import pytest
 
-from directqe.config import WORKFLOW_DIR
+from directqe.config.loading import WORKFLOW_DIR
 from directqe.evaluation.files import evaluate_documents, open_labels
 from directqe.formats.record import EVALUATION, Reading
 from tests.running import planned, snakemake

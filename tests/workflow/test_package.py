@@ -12,7 +12,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from directqe.config import WORKFLOW_DIR
+from directqe.config.loading import WORKFLOW_DIR
 from tests import toy
 from tests.formats.samples import post_edit_1, save, xliff_1
 from tests.running import planned, snakemake

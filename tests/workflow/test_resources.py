@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from directqe.config import WORKFLOW_DIR
+from directqe.config.loading import WORKFLOW_DIR
 from directqe.workflow.resources import claim_gpus, heavy_job_threads
 from tests.running import snakemake
 

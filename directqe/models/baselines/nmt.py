@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from directqe.config import Scratch
+from directqe.config.settings import Scratch
 from directqe.models.baselines.estimator import Estimator, reverse
 from directqe.models.batches import Batch
 from directqe.models.scratch import ScratchBackbone, Sides, new_decoder

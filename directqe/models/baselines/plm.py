@@ -5,7 +5,7 @@ from typing import Any
 
 from torch import Tensor
 
-from directqe.config import Pretrained
+from directqe.config.settings import Pretrained
 from directqe.models.baselines.estimator import Estimator
 from directqe.models.batches import Batch
 from directqe.models.pretrained import PretrainedBackbone

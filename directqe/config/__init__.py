@@ -1,0 +1,1 @@
+"""The one config model: its pairs, its settings, and how it is loaded."""

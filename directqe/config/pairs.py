@@ -1,0 +1,203 @@
+"""The part of the config that names a pair's languages and files."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import parse_qsl, urldefrag
+
+from pydantic import (
+    AliasChoices,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    Tag,
+    model_validator,
+)
+
+from directqe.config.base import NAME_PATTERN, Name, Settings
+from directqe.errors import DirectQEError, without_secrets
+from directqe.formats.columns import parse_columns
+from directqe.text.languages import base_language, parse_pair, require_tag
+
+
+def _column_choice(given: object) -> object:
+    try:
+        return parse_columns(given) if isinstance(given, str | dict) else given
+    except DirectQEError as error:
+        raise ValueError(str(error).removeprefix("columns: ")) from None
+
+
+ColumnChoice = Annotated[dict[str, str | int], BeforeValidator(_column_choice)]
+
+
+class Location(Settings):
+    """A path or URL. Written as a plain string, it may end in `#sha256=...&member=...`."""
+
+    url: str = Field(validation_alias=AliasChoices("url", "file"))
+    sha256: Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")] | None = None
+    member: str | None = None  # a file or WMT prefix inside the archive
+    columns: ColumnChoice = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        if not re.search("#(sha256|member)=", value):
+            return {"url": value}
+        url, fragment = urldefrag(value)
+        return {"url": url, **dict(parse_qsl(fragment))}
+
+    @property
+    def is_remote(self) -> bool:
+        return self.url.startswith(("http://", "https://", "ftp://"))
+
+    @property
+    def name(self) -> str:
+        """For provenance and messages: no folder of the user's machine shows in it."""
+        name = without_secrets(self.url) if self.is_remote else Path(self.url).name
+        return name + (f"#{self.member}" if self.member else "")
+
+
+class Corpus(Settings):
+    src: Location | None = None
+    tgt: Location | None = None
+    mt: Location | None = None  # the user's own system's translations of `src`
+    table: Location | None = Field(None, validation_alias=AliasChoices("table", "tsv"))  # any format with both sides
+    columns: ColumnChoice = Field(default_factory=dict)
+    tokenized: bool = False
+    encoding: str = "utf-8"
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, value: Any) -> Any:
+        return {"table": value} if isinstance(value, str) else value
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if (bool(self.src), bool(self.tgt), bool(self.table)) not in {
+            (True, True, False),
+            (False, False, True),
+        }:
+            raise ValueError("give either src and tgt, or table")
+        if self.mt and self.table:
+            raise ValueError("mt goes with src and tgt, not with table")
+        return self
+
+    @property
+    def locations(self) -> list[Location]:
+        return [location for location in (self.src, self.tgt, self.mt, self.table) if location]
+
+
+class ScoreScale(Settings):
+    """Where a table keeps its sentence scores, and which values stand for a perfect and a useless MT."""
+
+    column: str | None = None
+    best: float | Literal["high", "low"] | None = None  # a word, for scores with no fixed range
+    worst: float | None = None
+
+    @model_validator(mode="after")
+    def _has_a_direction(self) -> Self:
+        if isinstance(self.best, str) and self.worst is not None:
+            raise ValueError(f"with best: {self.best}, leave worst out")
+        if len(set(self.ends)) == 1:
+            raise ValueError("best and worst must differ")
+        return self
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        """The best and the worst score, which are HTER's unless stated."""
+        return self.best if isinstance(self.best, float) else 0.0, 1.0 if self.worst is None else self.worst
+
+    @property
+    def is_stated(self) -> bool:
+        return self.best is not None or self.worst is not None
+
+    @property
+    def is_hter(self) -> bool:
+        return self.ends == (0, 1) and (self.column or "hter").lower() == "hter"
+
+    def described(self) -> dict[str, Any]:
+        return dict(zip(("column", "best", "worst"), (self.column, *self.ends), strict=True))
+
+
+class NamedFiles(Settings):
+    """Line-aligned files that share no prefix."""
+
+    src: Location
+    mt: Location
+    pe: Location | None = None
+    ref: Location | None = None
+    score: Location | None = None
+    tags: Location | None = None
+    gap_tags: Location | None = None
+    source_tags: Location | None = None
+    spans: Location | None = None
+
+    @property
+    def by_role(self) -> dict[str, Location]:
+        return {role: location for role, location in self if location}
+
+
+def _split_form(value: Any) -> str:
+    is_named = isinstance(value, NamedFiles) or (isinstance(value, Mapping) and ("src" in value or "mt" in value))
+    return "files" if is_named else "file"
+
+
+SplitFiles = Annotated[
+    Annotated[Location, Tag("file")] | Annotated[NamedFiles, Tag("files")], Discriminator(_split_form)
+]
+
+
+class QEData(Settings):
+    train: SplitFiles | None = None
+    dev: SplitFiles | None = None
+    test: SplitFiles | None = None
+    columns: ColumnChoice = Field(default_factory=dict)
+    tokenized: bool = False
+    encoding: str = "utf-8"
+    score: ScoreScale = ScoreScale()
+
+    @property
+    def splits(self) -> dict[str, Location | NamedFiles]:
+        given = {"train": self.train, "dev": self.dev, "test": self.test}
+        return {split: files for split, files in given.items() if files}
+
+    def locations(self, *splits: str) -> list[Location]:
+        locations: list[Location] = []
+        for files in filter(None, map(self.splits.get, splits)):
+            locations += files.by_role.values() if isinstance(files, NamedFiles) else [files]
+        return locations
+
+
+class Pair(Settings):
+    name: Name
+    languages: tuple[str, str]  # such as zh
+    locales: tuple[str, str]  # the same as they were given, such as zh-Hant-TW: they choose among a file's languages
+    description: str = ""
+    parallel: list[Corpus] = Field(default_factory=list)
+    qe: QEData = QEData()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _standard_languages(cls, value: Any) -> Any:
+        if not isinstance(value, Mapping) or not re.match(NAME_PATTERN, str(value.get("name", ""))):
+            return value
+        given = value.get("locales") or value.get("languages")
+        if given is not None and not (isinstance(given, list | tuple) and len(given) == 2):
+            raise ValueError(f"expected two languages, as in `languages: [en, zh]`, found {given!r}")
+        try:
+            codes = ["no" if code is False else str(code) for code in given or ()]  # YAML takes Norwegian for false
+            locales = [require_tag(code, "languages") for code in codes] or parse_pair(str(value["name"]))
+        except DirectQEError as error:
+            raise ValueError(f"{error}" + ("" if given else ". Or add `languages: [en, zh]`.")) from None
+        return {**value, "languages": list(map(base_language, locales)), "locales": locales}
+
+    @property
+    def training_locations(self) -> list[Location]:
+        return [*(file for corpus in self.parallel for file in corpus.locations), *self.qe.locations("train", "dev")]
+
+    @property
+    def locations(self) -> list[Location]:
+        return self.training_locations + self.qe.locations("test")
