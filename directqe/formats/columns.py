@@ -147,22 +147,27 @@ def find_header(top: Sequence[Sequence[str]], reading: Reading) -> int | None:
     """The place of the first row that names the columns, unless the rows above it look like data too."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in top]
     for place, row in enumerate(top):
-        if _is_header({plain_name(cell) for cell in row}, reading):
+        if _is_header([plain_name(cell) for cell in row], reading):
             return None if place and filled[0] == filled[place] > 1 else place
     return None
 
 
-def _is_header(names: set[str], reading: Reading) -> bool:
+def _is_header(names: Sequence[str], reading: Reading) -> bool:
     def is_named(role: str) -> bool:
         column = reading.columns.get(role)
-        usual = " ".join(COLUMN_NAMES[role]).split()
-        return plain_name(column) in names if isinstance(column, str) else not names.isdisjoint(usual)
+        if isinstance(column, int):  # a word such as "original" in any other column may be data
+            return not _usual_names(*_TEXT_ROLES, role).isdisjoint(names[column - 1 : column])
+        return plain_name(column) in names if column else not _usual_names(role).isdisjoint(names)
 
     def is_found(role: str) -> bool:
         return is_named(role) or isinstance(reading.columns.get(role), int)
 
-    needs = reading.purpose.needs
-    return all(any(map(is_found, group)) for group in needs) and any(any(map(is_named, group)) for group in needs)
+    groups = [[role for role in group if role in reading.columns] or group for group in reading.purpose.needs]
+    return all(any(map(is_found, group)) for group in groups) and any(any(map(is_named, group)) for group in groups)
+
+
+def _usual_names(*roles: str) -> set[str]:
+    return {name for role in roles for group in COLUMN_NAMES[role] for name in group.split()}
 
 
 def no_header(where: object, reading: Reading, top: Sequence[Sequence[str]]) -> DirectQEError:

@@ -27,6 +27,8 @@ def test_the_mt_wins_over_the_target_and_the_choice_is_shown(write, caplog):
     ("name", "text", "columns", "other"),
     [
         ("t.tsv", "u\tv\ta\tb\n", "src=3,mt=4", {"column_1": "u", "column_2": "v"}),
+        ("t.tsv", "original\tMT\ta\tb\n", "src=3,mt=4", {"column_1": "original", "column_2": "MT"}),
+        ("t.tsv", "source\ttarget\nb\ta\n", "src=2,mt=1", {}),
         ("t.csv", 'b;"1,5";a\n', "mt=1,src=3", {"column_2": "1,5"}),
         ("t.tsv", "id\tsrc\tmt\n7\ta\tb\n", "src=2,mt=3", {"id": "7"}),
         ("t.csv", "Title\n\nEnglish,Engine 2,Target\na,b,c\n", "src=english,mt=Engine 2", {"Target": "c"}),
