@@ -74,7 +74,7 @@ def run_commands(folder: Path, model: Path, lines: int) -> dict[str, Any]:
     return {str(command[0]): timed(*command, folder=folder) for command in commands}
 
 
-def main(prepare_pairs: int = 10_000_000, stage_pairs: int = 200_000, command_lines: int = 100_000) -> None:
+def main(prepare_pairs: int = 3_000_000, stage_pairs: int = 30_000, command_lines: int = 100_000) -> None:
     """Each option is the larger of two sizes. The models are the offline preset's, so that the data dominates."""
     figures: dict[str, Any] = {"prepare": {}, "stages": {}}
     with tempfile.TemporaryDirectory() as name:
