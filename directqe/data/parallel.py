@@ -40,7 +40,7 @@ class _Cleaned:
 
 def read_corpus(document: Document, tokenized: bool) -> Iterator[Chunk]:
     languages = document.reading.languages
-    for number, pairs in enumerate(chunks(map(_texts, of_pair(document, document, languages)), 5000)):
+    for number, pairs in enumerate(chunks(map(_texts, of_pair(document)), 5000)):
         if number == 0:
             check_sides([(source, target) for source, target, _ in pairs], languages, document.path)
         yield Chunk(pairs, tokenized)

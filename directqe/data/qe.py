@@ -33,7 +33,7 @@ class Split:
 def read_qe(document: Document, scale: ScoreScale, tokenized: bool = False) -> Split:
     """An example for each row. A missing score is the post-edit's HTER, unless the others are on another scale."""
     languages, layout = document.reading.languages, TagLayout()
-    in_memory = (replace(record, original=None) for record in of_pair(document, document, languages))
+    in_memory = (replace(record, original=None) for record in of_pair(document))
     records = gather_errors(in_memory)
     if not any(record.has("src") or record.has("mt") for record in records.values()):
         raise unexpected(document.path, "at least one sentence", "none")

@@ -20,7 +20,7 @@ from directqe.formats.opening import ending, format_of, is_prefix, of_pair, open
 from directqe.formats.record import LABELS, Cell, Document, Place, Reading, Record
 from directqe.formats.submission import submission_kind
 from directqe.metrics import Metrics, confusions, flatten, tag_metrics
-from directqe.text.languages import Languages, first_known
+from directqe.text.languages import first_known
 from directqe.text.words import sentence_key
 
 _TEXTS = ("src", "mt", "words", "source_words")
@@ -60,7 +60,7 @@ def _label_files(path: Path, reading: Reading) -> dict[str, Path]:
 def evaluate_documents(gold: Document, predicted: Document, tokenized: bool = False) -> Scores:
     """Rows are matched by their order. A label that gold lacks in a row is masked; a missing prediction is an error."""
     languages = gold.reading.languages
-    gold_rows, predicted_rows = (_rows(document, languages) for document in (gold, predicted))
+    gold_rows, predicted_rows = _rows(gold), _rows(predicted)
     _check_counts(gold, gold_rows, predicted, predicted_rows)
     layouts, examples, predictions = (TagLayout(), TagLayout()), [], {}
     for number, row in gather_errors(gold_rows).items():
@@ -87,8 +87,8 @@ def _with_end_markers(gold_rows: list[Record], predicted_rows: list[Record]) -> 
     return tag_metrics(confusions(gold.astype(float), predicted)[0])
 
 
-def _rows(document: Document, languages: Languages) -> list[Record]:
-    rows = [replace(record, original=None) for record in of_pair(document, document, languages)]
+def _rows(document: Document) -> list[Record]:
+    rows = [replace(record, original=None) for record in of_pair(document)]
     if not rows:
         raise unexpected(document.path, "at least one sentence", "none")
     return rows
@@ -114,7 +114,8 @@ def _drop_unscored(gold: Record, predicted: Record) -> None:
 
 def _share_texts(gold: Record, predicted: Record) -> None:
     """Give each row the text that only the other has, and by which its tags are counted."""
-    if gold.has("src") and predicted.has("src") and _key(gold) != _key(predicted):
+    differs = gold.has("src") and predicted.has("src") and gold.text("src") != predicted.text("src")
+    if differs and _key(gold) != _key(predicted):
         raise unexpected(predicted.place, f"the source of {gold.place}", repr(predicted.text("src")[:80]))
     if predicted.has("start") and gold.has("mt"):  # offsets are in the MT as it was, and a submission's is quoted
         predicted.cells["mt"] = gold.cells["mt"]

@@ -1,6 +1,6 @@
 """Which format reads which file. Each format's module is imported when a file needs it."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from directqe.errors import unexpected
 from directqe.formats.aligned import AlignedFiles, prefix_files
 from directqe.formats.record import Document, Reading, Record
 from directqe.storage import without_compression
-from directqe.text.languages import Languages, pair_name, same_pair
+from directqe.text.languages import pair_name, same_pair
 
 _FORMATS = {
     "tsv": "delimited.Tsv",
@@ -60,10 +60,11 @@ def open_labelled(path: Path, reading: Reading) -> Document:
     return AlignedFiles(files, reading)
 
 
-def of_pair(document: Document, records: Iterable[Record], languages: Languages) -> Iterator[Record]:
-    """Without the records that the file says are of other languages. They are counted, and can't be all."""
+def of_pair(document: Document) -> Iterator[Record]:
+    """Without the records that the file says are of another pair than was asked for. They can't be all."""
+    languages = document.reading.languages
     kept, left_out, stated = 0, 0, {}
-    for record in records:
+    for record in document:
         if same_pair(record.languages, languages):
             kept += 1
             yield record

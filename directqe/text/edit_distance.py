@@ -12,8 +12,7 @@ def edit_steps(mt: Sequence[Hashable], pe: Sequence[Hashable]) -> Steps:
 
     Ties go to a match or substitution, then an extra word, then a missing word, as in WMT's official tags.
     """
-    numbers: dict[Hashable, int] = {}
-    ours, theirs = (np.array([numbers.setdefault(word, len(numbers)) for word in side]) for side in (mt, pe))
+    ours, theirs = map(np.array, numbered(mt, pe))
     differs = ours[:, None] != theirs  # [mt, pe]
     distance = _edit_distances(differs)
     steps: Steps = []
@@ -29,6 +28,12 @@ def edit_steps(mt: Sequence[Hashable], pe: Sequence[Hashable]) -> Steps:
             j -= 1
             steps.append((None, j))
     return steps[::-1]
+
+
+def numbered(*sides: Sequence[Hashable]) -> list[list[int]]:
+    """Each side with a number for each word, the same wherever the word is the same."""
+    numbers: dict[Hashable, int] = {}
+    return [[numbers.setdefault(word, len(numbers)) for word in side] for side in sides]
 
 
 def _edit_distances(differs: np.ndarray) -> np.ndarray:

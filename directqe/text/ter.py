@@ -5,7 +5,7 @@ from itertools import islice
 
 from rapidfuzz.distance import Levenshtein
 
-from directqe.text.edit_distance import Steps, edit_steps
+from directqe.text.edit_distance import Steps, edit_steps, numbered
 
 _LONGEST_SHIFT, _FURTHEST_SHIFT = 10, 50  # words, as in tercom
 # The search ends after this many tried shifts, as sacrebleu's does. Only a long, much edited segment has so many.
@@ -17,8 +17,7 @@ Shift = tuple[int, int, int]  # the phrase's start and length, and the place bef
 
 def edit_count(mt: Sequence[str], pe: Sequence[str]) -> int:
     """Never more than the plain edit distance, as a shift is made only if it saves an edit."""
-    numbers: dict[str, int] = {}
-    ours, theirs = ([numbers.setdefault(word, len(numbers)) for word in side] for side in (mt, pe))
+    ours, theirs = numbered(mt, pe)
     distance, shifts, trials_left = Levenshtein.distance(ours, theirs), 0, _MOST_TRIALS
     while distance > 1 and shifts * len(ours) * len(theirs) < _MOST_CELLS:
         trials = list(islice(_shifts(ours, theirs, edit_steps(ours, theirs)), trials_left))
