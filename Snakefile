@@ -4,16 +4,16 @@ import re
 
 from snakemake.utils import min_version
 
-from directqe.workflow.plan import settings
 from directqe.workflow.resources import heavy_job_threads
 from directqe.workflow.scheduling import start
+from directqe.workflow.settings import settings
 
 min_version("9.27")
 
 # config.yaml holds the defaults; --configfile and --config go on top of it.
 plan = start(workflow, config)
 RESULTS = plan.results
-PAIR = f"{RESULTS}/{{pair}}"
+PAIR, MODEL = f"{RESULTS}/{{pair}}", f"{RESULTS}/{{model}}"  # a pair alone is a model too, in the same folder
 GPUS, ONE_GPU = plan.config.runtime.gpus, min(plan.config.runtime.gpus, 1)
 CPU_THREADS = plan.config.runtime.cpu_threads
 THREADS = heavy_job_threads(workflow.cores, GPUS, CPU_THREADS)
@@ -28,7 +28,9 @@ inputflags:
 
 wildcard_constraints:
     pair="|".join(map(re.escape, plan.pairs)),
-    backbone="|".join(map(re.escape, plan.config.backbones)),
+    model="|".join(map(re.escape, plan.models)),
+    backbone="|".join(map(re.escape, plan.backbones)),
+    part=r"train|[^/]+/round=\d+/shard-\d+",
     round=r"\d+",
     shard=r"\d+",
     member=r"\d+",
@@ -38,6 +40,7 @@ include: "rules/prepare.smk"
 include: "rules/backbones.smk"
 include: "rules/generator.smk"
 include: "rules/pseudo.smk"
+include: "rules/teach.smk"
 include: "rules/detector.smk"
 include: "rules/ensemble.smk"
 include: "rules/evaluate.smk"
@@ -49,4 +52,4 @@ include: "rules/studies.smk"
 rule all:
     default_target: True
     input:
-        expand(f"{PAIR}/{{file}}", file=plan.targets, pair=plan.pairs),
+        plan.targets,

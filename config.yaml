@@ -5,7 +5,7 @@ results_dir: results # all output goes here
 mirror: null # a folder that stands in for https://raw.githubusercontent.com
 seed: 1 # for sampling, shuffling and initial weights
 
-pairs: # one model is trained for each; docs/data.md has every key of a pair
+pairs: # the datasets; each gets a model, unless `models` uses it. docs/data.md has every key of a pair
   - name: en-zh # names the results folder, and gives the two languages
     description: >- # copied into eval.json
       The sample that ships with directqe. It is model-written and model-labelled, and it is no benchmark.
@@ -13,14 +13,18 @@ pairs: # one model is trained for each; docs/data.md has every key of a pair
       - table: sample/parallel/encyclopaedic.tsv
       - table: sample/parallel/news.tsv
       - table: sample/parallel/everyday.tsv
-    qe: # each split is a WMT prefix, a table or XLIFF, and each is optional
+    qe: # each split is optional: a WMT prefix, a table, XLIFF, or a list of them
       train: sample/qe/train
       dev: sample/qe/dev
       test: sample/qe/test
       tokenized: true # spaces already part the words; text that comes with tags always is
 
+models: [] # each over several pairs, as {name: all, pairs: [et-en, ro-en]}, with optional `weights` by pair
+start_from: null # a trained model's folder or Hub name, to go on from; null starts from `finetune.backbone`
+
 prepare:
   max_pairs: 100000 # post-edits first, then a seeded sample of the rest; null keeps all
+  max_labelled: null # rows of the training split, a seeded sample; null keeps all
   max_words: 100 # drop a parallel pair with a longer side
   max_length_ratio: 2.5 # drop a parallel pair with one side this many times as long as the other
   held_out_pairs: 2000 # choose the generator and the pretrained detector; at most a tenth of the pairs
@@ -32,8 +36,15 @@ backbones: # named here and chosen below; one that nothing chooses costs nothing
   xlmr:
     kind: pretrained # a Hugging Face encoder
     name: FacebookAI/xlm-roberta-base # its name or its folder
+    revision: null # a commit or tag on the Hub; null is a pinned commit for the three encoders here, and else the latest
+    adapter_rank: 32 # of the LoRA adapters that train beside its frozen weights; null fine-tunes it whole
     dropout: 0.0 # in every layer
-    learning_rate: 3.0e-5 # the peak, in each stage that sets none of its own
+    learning_rate: 3.0e-5 # the peak, in each stage that sets none of its own; adapters take 20 times this, up to 2e-3
+  labse:
+    kind: pretrained
+    name: sentence-transformers/LaBSE
+    dropout: 0.0
+    learning_rate: 3.0e-5
   minilm:
     kind: pretrained
     name: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
@@ -67,6 +78,7 @@ backbones: # named here and chosen below; one that nothing chooses costs nothing
   plm-baseline:
     kind: pretrained
     name: FacebookAI/xlm-roberta-base
+    adapter_rank: null
     dropout: 0.0
     learning_rate: 3.0e-5
     estimator: 256
@@ -82,13 +94,14 @@ generator:
   learning_rate: null # the peak; null takes the backbone's
   warmup: 0.1 # share of training over which the learning rate rises
   decay: linear # to zero, or inverse_sqrt
-  validations: 2 # how many times dev is scored, evenly spaced; the best weights are kept
+  validations: 2 # the most times that dev is scored, evenly spaced; the best weights are kept
   patience: null # stop after this many validations with no new best; null never stops early
 
 pseudo:
   rounds: 2 # rewritings of the whole parallel text; 0 skips the generator and pretraining
   shards: 2 # jobs and files for each round
-  kind: edits # which of the next two blocks makes the errors
+  sources: null # of errors, as [{kind: edits, weight: 0.9}, {kind: failures, weight: 0.1}]; null goes by the next key
+  kind: edits # with edits.failures and any MT of your own; or masking, with that MT alone
   edits: # spans of whole words are rewritten, inserted, omitted or moved
     fit: true # measure the next eight keys on the training split, if 50 or more of its post-edits change something
     flawless: 0.15 # share of sentences that get no edit
@@ -117,13 +130,14 @@ pretrain:
   decay: linear
   validations: 4
   patience: null
-  score_weight: 2.0 # of the sentence score's squared error; the word tags' cross-entropy counts 1
+  score_weight: 2.0 # of each sentence score's squared error; the word tags' cross-entropy counts 1
   gap_weight: 0.5 # of the gap tags' cross-entropy
   source_weight: 0.5 # of the source tags' cross-entropy
+  loss_weights: {} # by target, as {da: 4, severity: 0.5}, in place of those three; any other target counts 1
 
-finetune: # keys other than `members` and `failures` are as for pretraining
-  members: # of the ensemble; each may have a `seed`, which is otherwise `seed` plus its place in this list
-    - backbone: xlmr
+finetune: # keys other than the first three are as for pretraining
+  members: null # of the ensemble, each with an optional `backbone` and `seed`; null is two, or those of start_from
+  backbone: xlmr # of a member that names none, unless there is start_from
   failures: 0.1 # share of sentences that are also seen as a gross failure, so that pretraining's lesson stays
   epochs: 3
   max_steps: null
@@ -136,6 +150,7 @@ finetune: # keys other than `members` and `failures` are as for pretraining
   score_weight: 2.0
   gap_weight: 0.5
   source_weight: 0.5
+  loss_weights: {}
 
 distill: # one small detector imitates the final model; the other keys are as for pretraining
   enabled: false # true adds results/<pair>/distilled/eval.json, and the model beside it, to `all`
@@ -152,6 +167,7 @@ distill: # one small detector imitates the final model; the other keys are as fo
   score_weight: 2.0
   gap_weight: 0.5
   source_weight: 0.5
+  loss_weights: {}
 
 predictor: # pretraining of an NMT-based baseline; the keys after `text` are as for the generator
   text: parallel # or pseudo: the next round's translations in each pass

@@ -13,9 +13,10 @@ from directqe.data.fetch import MIRRORED_SITE, fetch
 from directqe.data.prepared import Prepared
 from directqe.formats.opening import open_table
 from directqe.formats.record import Reading
-from directqe.metrics import flatten, pearson
+from directqe.metrics import pearson
 from directqe.models import hardware
-from directqe.training.detector import validate
+from directqe.targets import flatten
+from directqe.training.validation import validate
 
 RAW_DEV = Location(
     url=f"{MIRRORED_SITE}sheffieldnlp/mlqe-pe/2a670a1140416cf80507b5a829659383c878feb8"
@@ -40,7 +41,7 @@ def main(results: Path, mirror: str | None = None, alone: int = 200) -> None:
     singly = np.array([next(model.stream([pair]))["score"] for pair in raw[:alone]])
     figures = {
         "default": validate(model.members[0], dev),
-        "raw_text_pearson": pearson(flatten(dev)["sentence"], scores),
+        "raw_text_pearson": pearson(flatten(dev)["hter"], scores),
         "largest_change_with_batch_mates": round(float(np.abs(scores[:alone] - singly).max()), 6),
     }
     hardware.has_native_bf16 = hardware.has_fast_int8 = lambda device: False

@@ -9,12 +9,12 @@ import typer
 
 from benchmarks.machine import RESULTS, save
 from directqe.config.loading import load_config
-from directqe.data.example import Example
 from directqe.data.parquet import write_examples
 from directqe.data.prepared import Prepared
+from directqe.example import Example
 from directqe.machine import cpu_count
 from directqe.models import hardware
-from directqe.storage import WEIGHTS
+from directqe.storage import MANIFEST, WEIGHTS
 from directqe.studies.findings import Findings, claim, lead, point
 from directqe.studies.study import draw
 from directqe.studies.trial import Stored, System, Trial
@@ -24,7 +24,7 @@ from directqe.training.stage import Job
 SIZES = (100, 500)
 FEWEST_SEEN = 1500  # a small set gets more passes, as two would be a handful of steps
 CONFIG = load_config({"extends": "wmt20-en-zh"})
-BACKBONE = CONFIG.finetune.members[0].backbone
+BACKBONE = "xlmr"
 
 
 def main(results: Path) -> None:
@@ -57,6 +57,7 @@ def _prepare(folder: Path, train: list[Example], dev: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     write_examples(Prepared(folder).file("train"), train)
     shutil.copy(dev, folder)
+    shutil.copy(dev.with_name(MANIFEST), folder)
 
 
 def _finetune(prepared: Path, size: int, start: Path | None, encoder: Path, out: Path) -> None:
@@ -64,8 +65,10 @@ def _finetune(prepared: Path, size: int, start: Path | None, encoder: Path, out:
     if size in SIZES:
         settings = settings.model_copy(update={"epochs": max(settings.epochs, FEWEST_SEEN // size), "validations": 1})
     finetune(
-        prepared=prepared,
-        pretrained=start,
+        train=Prepared(prepared).file("train"),
+        dev=[Prepared(prepared).file("dev")],
+        weights={},
+        start=start,
         backbone_folder=encoder,
         backbone=CONFIG.backbones[BACKBONE],
         settings=settings,

@@ -15,8 +15,8 @@ import typer
 
 from benchmarks.machine import matrix_gflops, save
 from directqe.config.loading import load_config
-from directqe.data.example import Example
 from directqe.data.prepared import Prepared
+from directqe.example import Example
 from directqe.machine import cpu_count
 from directqe.models.batches import encode
 from directqe.models.factory import open_backbone

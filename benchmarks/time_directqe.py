@@ -11,26 +11,31 @@ import torch
 from benchmarks.worker import Work, serve
 from directqe.assembly.calibrate import measure_ranges
 from directqe.config.loading import load_config
-from directqe.data.example import LEVELS, Example
 from directqe.data.parquet import write_examples
 from directqe.data.prepared import Prepared
+from directqe.example import Example
 from directqe.machine import FIXED_THREADS, cpu_count
 from directqe.models import hardware
 from directqe.models.backbone import Backbone
 from directqe.models.detector import Detector
 from directqe.models.factory import new_backbone
 from directqe.models.generator import Generator
+from directqe.models.lora import merge_adapters
 from directqe.prediction.ensemble import Ensemble
 from directqe.prediction.model import Model
-from directqe.pseudo.lexicon import Lexicon
-from directqe.pseudo.rewrite import Rewriter
+from directqe.pseudo.alignment import Aligner
+from directqe.pseudo.fit import Fitted
+from directqe.pseudo.sources.edits import GeneratorEdits
+from directqe.pseudo.sources.source import Draw
 from directqe.training.checkpoint import Checkpoint
 from directqe.training.detector import detector_task
 from directqe.training.loop import Trainer
 from directqe.training.processes import ProcessGroup
+from directqe.training.sampling import Sampling
 from directqe.training.stream import Position
 
 Rows = list[dict[str, Any]]
+TARGETS = ("hter", "words", "gaps", "source")
 CONFIG = load_config({"finetune": {"validations": 1}})
 
 
@@ -53,7 +58,7 @@ def _warmed_up(run: Callable[[Rows], object], rows: Rows) -> Work:
 def train(rows: Rows, bf16: bool, fixed_threads: bool = False) -> Work:
     detector, path = Detector(_backbone(bf16, fixed_threads)), Path(sys.argv[1], "timed.parquet")
     write_examples(path, _examples(rows))
-    task = detector_task(detector, [[path]], LEVELS, [], CONFIG.finetune, seed=1)
+    task = detector_task(detector, [[path]], TARGETS, [], CONFIG.finetune, seed=1, sampling=Sampling())
     task.validate = lambda: {"quality": 0.0}
     trainer = Trainer(task, Checkpoint(path.with_suffix(".unused"), "", 60), ProcessGroup(torch.device("cpu")))
     trainer.update(next(task.stream.steps(Position())), rate=0.0)
@@ -63,12 +68,13 @@ def train(rows: Rows, bf16: bool, fixed_threads: bool = False) -> Work:
 
 def predict(rows: Rows, bf16: bool, int8: bool = False, tokenized: bool = True, fixed_threads: bool = False) -> Work:
     detector, dev = (
-        Detector(_backbone(bf16, fixed_threads), LEVELS),
+        Detector(_backbone(bf16, fixed_threads), TARGETS),
         Prepared(Path(sys.argv[1], "en-zh/data")).examples("dev"),
     )
+    merge_adapters(detector.backbone.encoder)
     detector.for_prediction(torch.device("cpu"), measure_ranges(detector, dev) if int8 else None)
-    ensemble = Ensemble({level: [1.0] for level in LEVELS}, dict.fromkeys(LEVELS[1:], 0.5))
-    model = Model(("en", "zh"), [detector], ensemble, 0)
+    ensemble = Ensemble({name: [1.0] for name in TARGETS}, dict.fromkeys(TARGETS[1:], 0.5))
+    model = Model(("en", "zh"), [detector], ensemble, "hter", 0)
     return _warmed_up(
         lambda rows: model.predict([row["src"] for row in rows], [row["mt"] for row in rows], tokenized=tokenized), rows
     )
@@ -76,13 +82,14 @@ def predict(rows: Rows, bf16: bool, int8: bool = False, tokenized: bool = True, 
 
 def generate(rows: Rows, bf16: bool) -> Work:
     parallel = Prepared(Path(sys.argv[1], "en-zh/data")).examples("parallel")
-    words = {word for pair in parallel for word in pair.ref or []}
+    words = sorted({word for pair in parallel for word in pair.ref or []})
     generator = Generator.new(_backbone(bf16), words).for_prediction(torch.device("cpu"))
-    noise = CONFIG.pseudo.noise
-    noise = noise.model_copy(update={"edits": noise.edits.model_copy(update={"flawless": 0})})  # none skips the model
-    rewrite, pairs = Rewriter(generator, Lexicon(parallel, generator), noise), _examples(rows)
+    edits = CONFIG.pseudo.edits.model_copy(update={"flawless": 0})  # so that none skips the model
+    rewrite = GeneratorEdits(CONFIG.pseudo.noise, Fitted(edits, words, Aligner.train(parallel)), generator)
+    pairs = _examples(rows)
+    rewrite(pairs[:2], Draw(1, 0, 0))  # builds the lexicon
     generator.backbone.vocabulary.word.cache_clear()
-    return _warmed_up(lambda rows: rewrite(pairs[: len(rows)], [1]), rows)
+    return _warmed_up(lambda rows: rewrite(pairs[: len(rows)], Draw(1, 0, 0)), rows)
 
 
 def generate_plainly(rows: Rows, name: str, batch: int) -> Work:

@@ -7,5 +7,4 @@ backbones:
   nmt-baseline: {width: 128, feed_forward: 256, layers: 1, heads: 4, learning_rate: 1.0e-3, estimator: 64}
 generator: {backbone: tiny-generator, epochs: 3}
 distill: {backbone: tiny-detector}
-finetune:
-  members: [{backbone: tiny-detector}, {backbone: tiny-detector}]
+finetune: {backbone: tiny-detector}

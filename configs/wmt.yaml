@@ -3,4 +3,4 @@ results_dir: results/wmt
 prepare: {max_pairs: 10000, held_out_pairs: 300}
 generator: {max_steps: 150, validations: 1}
 pretrain: {validations: 3}
-finetune: {epochs: 2}
+finetune: {members: [{backbone: xlmr}], epochs: 2}

@@ -1,32 +1,12 @@
 """WMT's metrics, over flat arrays: one value for each sentence, word or gap of a corpus."""
 
 import math
-from collections.abc import Sequence
-from itertools import chain
 
 import numpy as np
 
-from directqe.data.example import LEVELS, Example, Level, tag_count
-
-Flat = dict[Level, np.ndarray]  # a corpus's labels or estimates, its sentences end to end
 Metrics = dict[str, float | None]
 
 THRESHOLDS = np.arange(1, 200) / 200
-
-
-def flatten(examples: Sequence[Example]) -> Flat:
-    """The labels of each level that any example has: 1 for BAD, and NaN where an example lacks them."""
-    flat: Flat = {}
-    for level in LEVELS:
-        if any(example.label(level) is not None for example in examples):
-            flat[level] = np.fromiter(chain.from_iterable(_values(example, level) for example in examples), float)
-    return flat
-
-
-def _values(example: Example, level: Level) -> list[float]:
-    if (label := example.label(level)) is None:
-        return [math.nan] * tag_count(example, level)
-    return [label] if level == "sentence" else list(label)
 
 
 def where_labelled(gold: np.ndarray, predicted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -49,6 +29,34 @@ def sentence_metrics(gold: np.ndarray, predicted: np.ndarray) -> Metrics:
         "spearman": pearson(rankdata(gold), rankdata(predicted)),
         "mae": float(np.abs(gold - predicted).mean()) if len(gold) else None,
         "rmse": math.sqrt(np.square(gold - predicted).mean()) if len(gold) else None,
+    }
+
+
+def auc(gold: np.ndarray, probabilities: np.ndarray) -> float | None:
+    """How often a positive has a higher probability than a negative, ties counting half. None with one class."""
+    negatives, positives = np.sort(probabilities[gold == 0]), probabilities[gold == 1]
+    if not len(negatives) or not len(positives):
+        return None
+    below = np.searchsorted(negatives, positives, "left") + np.searchsorted(negatives, positives, "right")
+    return float(below.mean() / 2 / len(negatives))
+
+
+def span_overlaps(gold: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """[characters, 3]: each one's credit, and whether gold and the prediction mark it.
+
+    The arguments have 0 for a character in no error, and else its severity: 1 for minor, 2 for major or critical.
+    """
+    credit = ((gold > 0) & (predicted > 0)) * np.where(gold == predicted, 1, 0.5)
+    return np.stack([credit, gold > 0, predicted > 0], axis=1)
+
+
+def span_metrics(overlap: np.ndarray) -> Metrics:
+    """WMT23's F1 over characters, from the three sums of `span_overlaps` over a whole corpus."""
+    credit, gold, predicted = overlap.tolist()
+    return {
+        "f1": 2 * credit / max(gold + predicted, 1),
+        "precision": credit / max(predicted, 1),
+        "recall": credit / max(gold, 1),
     }
 
 

@@ -17,7 +17,7 @@ from xopen import xopen
 
 from directqe.errors import DirectQEError, unexpected
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
 MANIFEST = "directqe.json"  # in every stored folder
 WEIGHTS, CURVES = "weights.safetensors", "curves.json"  # in the folder of a trained generator or detector

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
-from directqe.data.example import with_gaps
+from directqe.example import with_gaps
 from directqe.text.display import inert
 
 

@@ -16,15 +16,17 @@ rule import_encoder:
 
 
 rule train_vocabulary:
-    """Train the SentencePiece vocabulary that a pair's scratch backbones share."""
+    """Train the SentencePiece vocabulary that a pair's or a model's scratch backbones share."""
     input:
-        prepared=f"{PAIR}/data",
+        prepared=f"{MODEL}/data",
     output:
-        directory(f"{PAIR}/vocabulary"),
+        directory(f"{MODEL}/vocabulary"),
     log:
-        f"{PAIR}/logs/train_vocabulary.log",
+        f"{MODEL}/logs/train_vocabulary.log",
     benchmark:
-        f"{PAIR}/benchmarks/train_vocabulary.tsv"
+        f"{MODEL}/benchmarks/train_vocabulary.tsv"
+    wildcard_constraints:
+        model="|".join(map(re.escape, [*plan.pairs, *plan.models])),
     conda:
         ENVIRONMENT
     threads: workflow.cores

@@ -1,13 +1,13 @@
 rule pretrain:
     """Train a detector on pseudo data, a fresh round each pass."""
     input:
-        unpack(plan.pretrain_inputs),
+        unpack(lambda w: plan.model(w).pretrain_inputs(w.backbone)),
     output:
-        directory(f"{PAIR}/pretrained/{{backbone}}"),
+        directory(f"{MODEL}/pretrained/{{backbone}}"),
     log:
-        f"{PAIR}/logs/pretrain-{{backbone}}.log",
+        f"{MODEL}/logs/pretrain-{{backbone}}.log",
     benchmark:
-        f"{PAIR}/benchmarks/pretrain-{{backbone}}.tsv"
+        f"{MODEL}/benchmarks/pretrain-{{backbone}}.tsv"
     conda:
         ENVIRONMENT
     threads: THREADS
@@ -17,7 +17,7 @@ rule pretrain:
         gpu=GPUS,
         nodes=1,
     params:
-        settings=plan.pretrain_settings,
+        settings=lambda w: plan.model(w).pretrain_settings(w.backbone),
     script:
         "../workflow_scripts/pretrain.py"
 
@@ -25,13 +25,13 @@ rule pretrain:
 rule finetune:
     """Train one member of the ensemble on real labels."""
     input:
-        unpack(plan.finetune_inputs),
+        unpack(lambda w: plan.model(w).finetune_inputs(int(w.member))),
     output:
-        directory(f"{PAIR}/members/{{member}}"),
+        directory(f"{MODEL}/members/{{member}}"),
     log:
-        f"{PAIR}/logs/finetune-{{member}}.log",
+        f"{MODEL}/logs/finetune-{{member}}.log",
     benchmark:
-        f"{PAIR}/benchmarks/finetune-{{member}}.tsv"
+        f"{MODEL}/benchmarks/finetune-{{member}}.tsv"
     conda:
         ENVIRONMENT
     threads: THREADS
@@ -41,6 +41,6 @@ rule finetune:
         gpu=GPUS,
         nodes=1,
     params:
-        settings=plan.finetune_settings,
+        settings=lambda w: plan.model(w).finetune_settings(int(w.member)),
     script:
         "../workflow_scripts/finetune.py"

@@ -1,17 +1,13 @@
 rule distill:
     """Teach one small detector to imitate the final model."""
     input:
-        assembled=f"{PAIR}/model/.assembled",
-        prepared=f"{PAIR}/data",
-        dataset=plan.dataset,
-        pseudo_dev=plan.dev,
-        backbone=plan.student_backbone,
+        unpack(lambda w: plan.model(w).distill_inputs()),
     output:
-        directory(f"{PAIR}/distilled/student"),
+        directory(f"{MODEL}/distilled/student"),
     log:
-        f"{PAIR}/logs/distill.log",
+        f"{MODEL}/logs/distill.log",
     benchmark:
-        f"{PAIR}/benchmarks/distill.tsv"
+        f"{MODEL}/benchmarks/distill.tsv"
     conda:
         ENVIRONMENT
     threads: THREADS
@@ -21,38 +17,32 @@ rule distill:
         gpu=GPUS,
         nodes=1,
     params:
-        settings=plan.distill_settings(),
+        settings=lambda w: plan.model(w).distill_settings(),
     script:
         "../workflow_scripts/distill.py"
 
 
 use rule ensemble as assemble_distilled with:
     input:
-        members=[f"{PAIR}/distilled/student"],
-        backbones=lambda w: [plan.student_backbone(w)],
-        prepared=f"{PAIR}/data",
-        pseudo_dev=plan.dev,
+        unpack(lambda w: plan.model(w).ensemble_inputs(distilled=True)),
     output:
-        touch(f"{PAIR}/distilled/model/.assembled"),
+        touch(f"{MODEL}/distilled/model/.assembled"),
     log:
-        f"{PAIR}/logs/assemble_distilled.log",
+        f"{MODEL}/logs/assemble_distilled.log",
     benchmark:
-        f"{PAIR}/benchmarks/assemble_distilled.tsv"
+        f"{MODEL}/benchmarks/assemble_distilled.tsv"
 
 
 use rule evaluate as evaluate_distilled with:
     input:
-        pretrained=[],
-        backbones=[],
-        assembled=f"{PAIR}/distilled/model/.assembled",
-        prepared=f"{PAIR}/data",
-        pseudo_dev=plan.dev,
+        unpack(lambda w: plan.model(w).data_inputs()),
+        assembled=f"{MODEL}/distilled/model/.assembled",
     output:
-        f"{PAIR}/distilled/eval.json",
-        predictions=directory(f"{PAIR}/distilled/predictions"),
+        f"{MODEL}/distilled/eval.json",
+        predictions=directory(f"{MODEL}/distilled/predictions"),
     log:
-        f"{PAIR}/logs/evaluate_distilled.log",
+        f"{MODEL}/logs/evaluate_distilled.log",
     benchmark:
-        f"{PAIR}/benchmarks/evaluate_distilled.tsv"
+        f"{MODEL}/benchmarks/evaluate_distilled.tsv"
     params:
-        settings=lambda w: plan.evaluate_settings(w, distilled=True),
+        settings=lambda w: plan.model(w).evaluate_settings(distilled=True),

@@ -1,16 +1,14 @@
 rule ensemble:
     """Choose weights and thresholds on dev, and replace model/ once its successor is whole."""
     input:
-        unpack(plan.members),
-        prepared=f"{PAIR}/data",
-        pseudo_dev=plan.dev,
+        unpack(lambda w: plan.model(w).ensemble_inputs()),
     output:
         # Snakemake deletes outputs before a job, so with model/ as one, a failed rerun would cost the last model.
-        touch(f"{PAIR}/model/.assembled"),
+        touch(f"{MODEL}/model/.assembled"),
     log:
-        f"{PAIR}/logs/ensemble.log",
+        f"{MODEL}/logs/ensemble.log",
     benchmark:
-        f"{PAIR}/benchmarks/ensemble.tsv"
+        f"{MODEL}/benchmarks/ensemble.tsv"
     conda:
         ENVIRONMENT
     threads: ONE_GPU_THREADS
@@ -19,6 +17,6 @@ rule ensemble:
         runtime=60,
         gpu=ONE_GPU,
     params:
-        settings=lambda w: settings("ensemble", description=plan.pairs[w.pair].description),
+        settings=lambda w: plan.model(w).ensemble_settings(),
     script:
         "../workflow_scripts/ensemble.py"

@@ -1,17 +1,16 @@
 rule evaluate:
-    """Score the final model, its members and trivial predictors on dev and test."""
+    """Score the final model, its members and trivial predictors on dev and on each test set."""
     input:
-        unpack(plan.before_fine_tuning),
-        assembled=f"{PAIR}/model/.assembled",
-        prepared=f"{PAIR}/data",
-        pseudo_dev=plan.dev,
+        unpack(lambda w: plan.model(w).before_fine_tuning()),
+        unpack(lambda w: plan.model(w).data_inputs()),
+        assembled=f"{MODEL}/model/.assembled",
     output:
-        report(f"{PAIR}/eval.json", category="{pair}", labels={"result": "scores"}),
-        predictions=directory(f"{PAIR}/predictions"),
+        report(f"{MODEL}/eval.json", category="{model}", labels={"result": "scores"}),
+        predictions=directory(f"{MODEL}/predictions"),
     log:
-        f"{PAIR}/logs/evaluate.log",
+        f"{MODEL}/logs/evaluate.log",
     benchmark:
-        f"{PAIR}/benchmarks/evaluate.tsv"
+        f"{MODEL}/benchmarks/evaluate.tsv"
     conda:
         ENVIRONMENT
     threads: ONE_GPU_THREADS
@@ -20,6 +19,6 @@ rule evaluate:
         runtime=60,
         gpu=ONE_GPU,
     params:
-        settings=plan.evaluate_settings,
+        settings=lambda w: plan.model(w).evaluate_settings(),
     script:
         "../workflow_scripts/evaluate.py"

@@ -2,7 +2,7 @@ rule train_generator:
     """Learn to fill hidden words of the target, given the source."""
     input:
         prepared=f"{PAIR}/data",
-        backbone=plan.generator_backbone,
+        backbone=lambda w: plan.pair(w).generator_backbone(),
     output:
         directory(f"{PAIR}/generator"),
     log:
@@ -18,6 +18,6 @@ rule train_generator:
         gpu=GPUS,
         nodes=1,
     params:
-        settings=plan.generator_settings(),
+        settings=lambda w: plan.pair(w).generator_settings(),
     script:
         "../workflow_scripts/train_generator.py"

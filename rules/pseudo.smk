@@ -1,9 +1,28 @@
+rule fit:
+    """Measure the real edits, and learn the lexicon and the word aligner, once for all shards."""
+    input:
+        prepared=f"{PAIR}/data",
+    output:
+        directory(f"{PAIR}/fitted"),
+    log:
+        f"{PAIR}/logs/fit.log",
+    benchmark:
+        f"{PAIR}/benchmarks/fit.tsv"
+    conda:
+        ENVIRONMENT
+    resources:
+        mem_mb=4000,
+        runtime=30,
+    params:
+        settings=settings("fit", edits=plan.config.pseudo.edits),
+    script:
+        "../workflow_scripts/fit.py"
+
+
 rule generate:
     """Rewrite one shard of the parallel text, for one round."""
     input:
-        prepared=f"{PAIR}/data",
-        generator=f"{PAIR}/generator",
-        backbone=plan.generator_backbone,
+        unpack(lambda w: plan.pair(w).generate_inputs()),
     output:
         f"{PAIR}/pseudo/round={{round}}/shard-{{shard}}.parquet",
     log:
@@ -18,7 +37,7 @@ rule generate:
         runtime=240,
         gpu=ONE_GPU,
     params:
-        settings=plan.generate_settings(sharded=True),
+        settings=lambda w: plan.pair(w).generate_settings(sharded=True),
     script:
         "../workflow_scripts/generate.py"
 
@@ -26,9 +45,7 @@ rule generate:
 rule generate_held_out:
     """Rewrite the held-out pairs once. They choose the pretrained checkpoint."""
     input:
-        prepared=f"{PAIR}/data",
-        generator=f"{PAIR}/generator",
-        backbone=plan.generator_backbone,
+        unpack(lambda w: plan.pair(w).generate_inputs()),
     output:
         f"{PAIR}/pseudo_held_out.parquet",
     log:
@@ -43,7 +60,7 @@ rule generate_held_out:
         runtime=30,
         gpu=ONE_GPU,
     params:
-        settings=plan.generate_settings(sharded=False),
+        settings=lambda w: plan.pair(w).generate_settings(sharded=False),
     script:
         "../workflow_scripts/generate_held_out.py"
 
@@ -51,7 +68,7 @@ rule generate_held_out:
 rule collect:
     """Close the dataset: list its shards, and delete those of rounds or shards no longer asked for."""
     input:
-        plan.shards,
+        lambda w: plan.pair(w).shards(),
     output:
         f"{PAIR}/pseudo/_dataset.json",
     log:
@@ -60,6 +77,6 @@ rule collect:
     conda:
         ENVIRONMENT
     params:
-        settings=plan.collect_settings(),
+        settings=lambda w: plan.pair(w).collect_settings(),
     script:
         "../workflow_scripts/collect.py"

@@ -1,11 +1,11 @@
 rule write_report:
     """One self-contained page: scores, curves, and sentences with their errors marked."""
     input:
-        unpack(plan.report_inputs),
+        unpack(lambda w: plan.model(w).report_inputs()),
     output:
-        report(f"{PAIR}/report.html", category="{pair}", labels={"result": "report"}),
+        report(f"{MODEL}/report.html", category="{model}", labels={"result": "report"}),
     log:
-        f"{PAIR}/logs/report.log",
+        f"{MODEL}/logs/report.log",
     localrule: True
     conda:
         ENVIRONMENT

@@ -1,10 +1,9 @@
 # The paper's baselines and analyses. A variant runs the main rules under changed settings, in a folder of its own.
 
-from directqe.workflow.plan import Plan
 from directqe.workflow.studies import STUDIES, StudyPlan
 
 variants = StudyPlan(plan, config)
-VARIANT = f"{PAIR}/studies/variants/{{variant}}"
+VARIANT, PAIR_VARIANT = (f"{folder}/studies/variants/{{variant}}" for folder in (MODEL, PAIR))
 
 
 wildcard_constraints:
@@ -15,13 +14,13 @@ wildcard_constraints:
 rule train_predictor:
     """Teach an NMT-based baseline to predict each target word from the source and the words around it."""
     input:
-        unpack(plan.predictor_inputs),
+        unpack(lambda w: plan.model(w).predictor_inputs(w.backbone)),
     output:
-        directory(f"{PAIR}/predictors/{{backbone}}"),
+        directory(f"{MODEL}/predictors/{{backbone}}"),
     log:
-        f"{PAIR}/logs/train_predictor-{{backbone}}.log",
+        f"{MODEL}/logs/train_predictor-{{backbone}}.log",
     benchmark:
-        f"{PAIR}/benchmarks/train_predictor-{{backbone}}.tsv"
+        f"{MODEL}/benchmarks/train_predictor-{{backbone}}.tsv"
     conda:
         ENVIRONMENT
     threads: THREADS
@@ -31,14 +30,14 @@ rule train_predictor:
         gpu=GPUS,
         nodes=1,
     params:
-        settings=plan.predictor_settings,
+        settings=lambda w: plan.model(w).predictor_settings(w.backbone),
     script:
         "../workflow_scripts/train_predictor.py"
 
 
 use rule train_predictor as train_predictor_variant with:
     input:
-        unpack(variants.of(Plan.predictor_inputs)),
+        unpack(lambda w: variants.variant(w).model(w).predictor_inputs(w.backbone)),
     output:
         directory(f"{VARIANT}/predictors/{{backbone}}"),
     log:
@@ -46,45 +45,49 @@ use rule train_predictor as train_predictor_variant with:
     benchmark:
         f"{VARIANT}/benchmarks/train_predictor-{{backbone}}.tsv"
     params:
-        settings=variants.of(Plan.predictor_settings),
+        settings=lambda w: variants.variant(w).model(w).predictor_settings(w.backbone),
 
 
 use rule generate as generate_variant with:
+    input:
+        unpack(lambda w: variants.variant(w).pair(w).generate_inputs()),
     output:
-        f"{VARIANT}/pseudo/round={{round}}/shard-{{shard}}.parquet",
+        f"{PAIR_VARIANT}/pseudo/round={{round}}/shard-{{shard}}.parquet",
     log:
-        f"{VARIANT}/logs/generate-{{round}}-{{shard}}.log",
+        f"{PAIR_VARIANT}/logs/generate-{{round}}-{{shard}}.log",
     benchmark:
-        f"{VARIANT}/benchmarks/generate-{{round}}-{{shard}}.tsv"
+        f"{PAIR_VARIANT}/benchmarks/generate-{{round}}-{{shard}}.tsv"
     params:
-        settings=variants.of(lambda plan, w: plan.generate_settings(sharded=True)),
+        settings=lambda w: variants.variant(w).pair(w).generate_settings(sharded=True),
 
 
 use rule generate_held_out as generate_held_out_variant with:
+    input:
+        unpack(lambda w: variants.variant(w).pair(w).generate_inputs()),
     output:
-        f"{VARIANT}/pseudo_held_out.parquet",
+        f"{PAIR_VARIANT}/pseudo_held_out.parquet",
     log:
-        f"{VARIANT}/logs/generate-held_out.log",
+        f"{PAIR_VARIANT}/logs/generate-held_out.log",
     benchmark:
-        f"{VARIANT}/benchmarks/generate-held_out.tsv"
+        f"{PAIR_VARIANT}/benchmarks/generate-held_out.tsv"
     params:
-        settings=variants.of(lambda plan, w: plan.generate_settings(sharded=False)),
+        settings=lambda w: variants.variant(w).pair(w).generate_settings(sharded=False),
 
 
 use rule collect as collect_variant with:
     input:
-        variants.of(Plan.shards),
+        lambda w: variants.variant(w).pair(w).shards(),
     output:
-        f"{VARIANT}/pseudo/_dataset.json",
+        f"{PAIR_VARIANT}/pseudo/_dataset.json",
     log:
-        f"{VARIANT}/logs/collect.log",
+        f"{PAIR_VARIANT}/logs/collect.log",
     params:
-        settings=variants.of(lambda plan, w: plan.collect_settings()),
+        settings=lambda w: variants.variant(w).pair(w).collect_settings(),
 
 
 use rule pretrain as pretrain_variant with:
     input:
-        unpack(variants.of(Plan.pretrain_inputs)),
+        unpack(lambda w: variants.variant(w).model(w).pretrain_inputs(w.backbone)),
     output:
         directory(f"{VARIANT}/pretrained/{{backbone}}"),
     log:
@@ -92,12 +95,12 @@ use rule pretrain as pretrain_variant with:
     benchmark:
         f"{VARIANT}/benchmarks/pretrain-{{backbone}}.tsv"
     params:
-        settings=variants.of(Plan.pretrain_settings),
+        settings=lambda w: variants.variant(w).model(w).pretrain_settings(w.backbone),
 
 
 use rule finetune as finetune_variant with:
     input:
-        unpack(variants.of(Plan.finetune_inputs)),
+        unpack(lambda w: variants.variant(w).model(w).finetune_inputs(int(w.member))),
     output:
         directory(f"{VARIANT}/members/{{member}}"),
     log:
@@ -105,21 +108,21 @@ use rule finetune as finetune_variant with:
     benchmark:
         f"{VARIANT}/benchmarks/finetune-{{member}}.tsv"
     params:
-        settings=variants.of(Plan.finetune_settings),
+        settings=lambda w: variants.variant(w).model(w).finetune_settings(int(w.member)),
 
 
 rule study:
     """Measure what one claim of the paper is about, and say whether it holds."""
     input:
         variants.inputs,
-        prepared=f"{PAIR}/data",
+        prepared=f"{MODEL}/data",
     output:
-        f"{PAIR}/studies/{{study}}.json",
-        figure=f"{PAIR}/studies/{{study}}.svg",
+        f"{MODEL}/studies/{{study}}.json",
+        figure=f"{MODEL}/studies/{{study}}.svg",
     log:
-        f"{PAIR}/logs/study-{{study}}.log",
+        f"{MODEL}/logs/study-{{study}}.log",
     benchmark:
-        f"{PAIR}/benchmarks/study-{{study}}.tsv"
+        f"{MODEL}/benchmarks/study-{{study}}.tsv"
     conda:
         ENVIRONMENT
     threads: ONE_GPU_THREADS
@@ -135,16 +138,16 @@ rule study:
 
 use rule write_report as add_studies_to_report with:
     input:
-        unpack(plan.report_inputs),
-        page=f"{PAIR}/report.html",
-        studies=[f"{PAIR}/studies/{study}.json" for study in STUDIES],
+        unpack(lambda w: plan.model(w).report_inputs()),
+        page=f"{MODEL}/report.html",
+        studies=[f"{MODEL}/studies/{study}.json" for study in STUDIES],
     output:
         # The page is rewritten in place. Were the studies among its own inputs, `all` would run them.
-        touch(f"{PAIR}/studies/.reported"),
+        touch(f"{MODEL}/studies/.reported"),
     log:
-        f"{PAIR}/logs/add_studies_to_report.log",
+        f"{MODEL}/logs/add_studies_to_report.log",
 
 
 rule studies:
     input:
-        expand(f"{PAIR}/studies/.reported", pair=plan.pairs),
+        expand(f"{MODEL}/studies/.reported", model=plan.models),

@@ -32,6 +32,12 @@ def test_numbers_and_nulls_that_arrive_as_text_are_read():
         ({"pairs": [{"name": "en-de", "qe": {"columns": {"source": 2}}}]}, "columns: .*found source=2"),
         ({"pairs": [{"name": "en-de", "qe": {"score": {"best": "high", "worst": 0}}}]}, "leave worst out"),
         ({"pairs": [{"name": "en-de", "parallel": [{"src": "a"}]}]}, "either src and tgt, or table"),
+        ({"pairs": [{"name": "en-de", "qe": {"test": "t.tsv"}}]}, "en-de: a model needs qe.train"),
+        ({"models": [{"name": "en-zh", "pairs": ["en-zh"]}]}, "the same name, en-zh"),
+        ({"models": [{"name": "all", "pairs": ["en-de"]}]}, "must list pairs among en-zh"),
+        ({"models": [{"name": "all", "pairs": ["en-zh"], "weights": {"en-de": 2}}]}, "a weight for en-de"),
+        ({"finetune": {"loss_weights": {"bleu": 1}}}, "loss_weights for any of hter, da.*'bleu'"),
+        ({"pseudo": {"sources": [{"kind": "edits", "weight": 0}]}}, "a weight above 0"),
         ({"extends": "wmt21"}, "extends: expected one of .*offline"),
     ],
 )
@@ -60,7 +66,7 @@ def test_the_conda_environment_has_the_same_pins_as_pip():
     ],
 )
 def test_languages_come_from_any_usual_code(pair, languages):
-    assert load_config({"pairs": [pair]}).pairs[0].languages == languages
+    assert load_config({"pairs": [pair | {"parallel": ["p.tsv"]}]}).pairs[0].languages == languages
 
 
 def test_a_key_that_is_given_twice_is_refused(write):

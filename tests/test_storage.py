@@ -7,8 +7,8 @@ import pytest
 import torch
 
 from directqe import DirectQEError
-from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile, write_examples
+from directqe.example import Example
 from directqe.models.backbone import write_weights
 from directqe.outputs import together
 from directqe.storage import atomic, write_json
@@ -66,7 +66,7 @@ def test_a_damaged_shard_is_named(tmp_path, harm):
 def test_a_shard_of_a_newer_format_is_refused(tmp_path, monkeypatch):
     write_examples(tmp_path / "shard", EXAMPLES)
     monkeypatch.setattr("directqe.storage.FORMAT_VERSION", 0)
-    with pytest.raises(DirectQEError, match=r"format version 1.*Upgrade"):
+    with pytest.raises(DirectQEError, match=r"format version 2.*Upgrade"):
         ExampleFile(tmp_path / "shard")
 
 

@@ -4,11 +4,13 @@ import random
 from dataclasses import dataclass
 from pathlib import Path
 
+from directqe.assembly.assemble import assemble
 from directqe.config.loading import load_config
 from directqe.config.settings import Config, Runtime
 from directqe.data.prepare import prepare
 from directqe.models.importing import import_encoder
-from directqe.pseudo.dataset import collect, shard_paths
+from directqe.pseudo.dataset import shard_paths
+from directqe.pseudo.fit import fit
 from directqe.pseudo.generate import generate
 from directqe.training.detector import finetune, pretrain
 from directqe.training.generator import train_generator
@@ -96,6 +98,7 @@ class Stages:
             downloads=folder,
             out=stages.data,
         )
+        fit(prepared=stages.data, edits=config.pseudo.edits, out=folder / "fitted")
         if encoder:
             import_encoder(name=str(encoder), out=stages.backbone)
         else:
@@ -113,27 +116,46 @@ class Stages:
     def _train(self, stage, out, base, changes, **inputs):
         runtime = Runtime(gpus=changes.pop("processes", 1), checkpoint_minutes=changes.pop("minutes", 60))
         job = Job(out, runtime=runtime, version=changes.pop("version", 1))
-        backbone, own = self.config.backbones["toy"], base.model_copy(update=changes)
-        stage(backbone_folder=self.backbone, backbone=backbone, settings=own, seed=1, job=job, **inputs)
+        backbone = self.config.backbones["toy"].model_copy(update=changes.pop("backbone", {}))
+        stage(
+            backbone_folder=self.backbone,
+            backbone=backbone,
+            settings=base.model_copy(update=changes),
+            seed=1,
+            job=job,
+            **inputs,
+        )
         return out
 
     def generator(self, out, **changes):
         return self._train(train_generator, out, self.config.generator, changes, prepared=self.data)
 
     def generate(self, generator, out, pairs="parallel", **place):
-        inputs = {"pairs": pairs, "generator": generator, "backbone_folder": self.backbone}
+        inputs = {
+            "pairs": pairs,
+            "fitted": self.folder / "fitted",
+            "generator": generator,
+            "backbone_folder": self.backbone,
+        }
         generate(**inputs, prepared=self.data, noise=self.config.pseudo.noise, seed=1, out=out, **place)
         return out
 
     def pretrain(self, generator, out, **changes):
-        pseudo = out.parent / "pseudo"
-        for round, paths in enumerate(shard_paths(pseudo, 2, 1)):
+        rounds = shard_paths(out.parent / "pseudo", 2, 1)
+        for round, paths in enumerate(rounds):
             self.generate(generator, paths[0], round=round)
-        collect(rounds=2, shards=1, out=pseudo / "_dataset.json")
         held_out = self.generate(generator, out.parent / "held_out.parquet", "held_out")
-        inputs = {"dataset": pseudo / "_dataset.json", "held_out": held_out, "generator": generator}
+        inputs = {"passes": rounds * (changes.get("epochs", 2) // 2), "held_out": [held_out], "prepared": self.data}
+        inputs |= {"weights": {}, "start": None, "generator": generator}
         return self._train(pretrain, out, self.config.pretrain, changes, **inputs)
 
-    def finetune(self, out, pretrained=None, **changes):
-        inputs = {"prepared": self.data, "pretrained": pretrained, "failures": changes.pop("failures", 0.05)}
+    def assemble(self, members, out, start_from=None):
+        data = {"prepared": self.data, "dev": [self.data / "dev.parquet"]}
+        backbones = [self.backbone] * len(members)
+        assemble(members=members, backbone_folders=backbones, start_from=start_from, description="", out=out, **data)
+        return out
+
+    def finetune(self, out, pretrained=None, train=None, **changes):
+        inputs = {"train": train or self.data / "train.parquet", "dev": [self.data / "dev.parquet"], "weights": {}}
+        inputs |= {"start": pretrained, "failures": changes.pop("failures", 0.05)}
         return self._train(finetune, out, self.config.finetune, changes, **inputs)

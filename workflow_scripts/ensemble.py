@@ -4,10 +4,11 @@ from directqe.workflow.job import WorkflowJob
 job = WorkflowJob(snakemake)
 job.run(
     assemble,
-    members=list(snakemake.input.members),
-    backbone_folders=list(snakemake.input.backbones),
+    members=job.inputs("members"),
+    backbone_folders=job.inputs("backbones"),
     prepared=snakemake.input.prepared,
     dev=job.dev,
+    start_from=job.plan.start_from,
     out=job.out,
     threads=job.threads,
 )

@@ -4,13 +4,14 @@ from directqe.evaluation.evaluate import evaluate
 from directqe.workflow.job import WorkflowJob
 
 job = WorkflowJob(snakemake)
+pretrained = zip(job.inputs("pretrained"), job.inputs("backbones"), strict=True)
 job.run(
     evaluate,
     model=Path(snakemake.input.assembled).parent,
     prepared=snakemake.input.prepared,
     dev=job.dev,
-    pretrained=list(zip(snakemake.input.pretrained, snakemake.input.backbones, strict=True)),
-    encoders=job.plan.encoders(snakemake.wildcards, distilled=snakemake.rule == "evaluate_distilled"),
+    before_fine_tuning={Path(folder).name: (folder, backbone) for folder, backbone in pretrained},
+    encoders=job.model.encoders(distilled=snakemake.rule == "evaluate_distilled"),
     predictions=snakemake.output.predictions,
     out=job.out,
     threads=job.threads,

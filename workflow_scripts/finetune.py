@@ -4,8 +4,9 @@ from directqe.workflow.job import WorkflowJob
 job = WorkflowJob(snakemake)
 job.run(
     finetune,
-    prepared=snakemake.input.prepared,
-    pretrained=snakemake.input.pretrained or None,
+    train=job.optional("taught") or job.prepared("train"),
+    dev=job.dev,
+    start=job.optional("start"),
     backbone_folder=snakemake.input.backbone,
     job=job.training,
 )

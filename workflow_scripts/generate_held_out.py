@@ -6,8 +6,9 @@ job.run(
     generate,
     pairs="held_out",
     prepared=snakemake.input.prepared,
-    generator=snakemake.input.generator,
-    backbone_folder=snakemake.input.backbone,
+    fitted=snakemake.input.fitted,
+    generator=job.optional("generator"),
+    backbone_folder=job.optional("backbone"),
     out=job.out,
     threads=job.threads,
 )

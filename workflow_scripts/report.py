@@ -11,9 +11,9 @@ job.run(
     model=Path(snakemake.input.assembled).parent,
     prepared=snakemake.input.prepared,
     dev=job.dev,
-    dataset=snakemake.input.dataset or None,
-    trained=list(snakemake.input.trained),
-    studies=snakemake.input.get("studies", []),
+    datasets=job.inputs("datasets"),
+    trained=job.inputs("trained"),
+    studies=job.inputs("studies"),
     out=snakemake.input.get("page", job.out),
-    benchmarks=job.plan.benchmarks(snakemake.wildcards),
+    benchmarks=job.model.benchmarks(),
 )

@@ -5,8 +5,8 @@ job = WorkflowJob(snakemake)
 job.run(
     train_predictor,
     prepared=snakemake.input.prepared,
-    dataset=snakemake.input.get("dataset"),
-    held_out=snakemake.input.get("held_out"),
+    pseudo=job.model.predictor_passes(),
+    held_out=job.inputs("held_out"),
     backbone_folder=snakemake.input.backbone,
     job=job.training,
 )

@@ -1,23 +1,27 @@
 """The ensemble stage: gather the members into one self-contained model."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from itertools import compress
 from pathlib import Path
+from typing import Any
 
 from directqe.assembly.calibrate import calibrate, calibration_examples
-from directqe.assembly.card import model_card, score_meaning
-from directqe.config.pairs import ScoreScale
-from directqe.data.parquet import ExampleFile
+from directqe.assembly.card import model_card, score_meanings
+from directqe.data.parquet import read_examples
 from directqe.data.prepared import Prepared
 from directqe.evaluation.scores import Comparison
-from directqe.metrics import flatten
 from directqe.models.backbone import INITIAL_WEIGHTS
 from directqe.models.detector import Detector
 from directqe.models.fast.int8 import write_ranges
 from directqe.models.hardware import set_up
 from directqe.prediction.ensemble import Ensemble, threshold_curves
-from directqe.storage import atomic, read_manifest, write_json, write_manifest
+from directqe.prediction.locate import find_model, member_settings
+from directqe.storage import atomic, write_json, write_manifest
+from directqe.targets import SCORES, flatten
+
+_NO_SCORE = "This model was never trained on sentence scores, and gives none."
 
 
 def assemble(
@@ -25,42 +29,60 @@ def assemble(
     members: Sequence[Path],
     backbone_folders: Sequence[Path],
     prepared: Path,
-    dev: Path,
+    dev: Sequence[Path],
+    start_from: Path | None,
     description: str,
     out: Path,
     threads: int = 1,
 ) -> None:
-    """`backbone_folders` has one folder for each member. Members that share one share its copy in the model."""
-    device, examples = set_up(threads), list(ExampleFile(dev))
-    estimates, ranges, unlabelled = [], [], calibration_examples(examples, Prepared(prepared))
+    """`backbone_folders` has a folder for each member. What dev or the data can't settle stays as in `start_from`."""
+    device, examples, data = set_up(threads), read_examples(dev), Prepared(prepared)
+    start = find_model(start_from)[1] if start_from else {}
+    estimates, ranges, unlabelled = [], [], calibration_examples(examples, data)
     for member, backbone in zip(members, backbone_folders, strict=True):
         detector = Detector.load(member, backbone)
         ranges.append(calibrate(detector, unlabelled, device))
         estimates.append(detector.for_prediction(device, ranges[-1]).detect(examples))
     gold = flatten(examples)
-    ensemble = Ensemble.fit(estimates, gold)
-    combined = ensemble.combine(estimates)
-    data = Prepared(prepared).manifest()
-    has_real_scores = any(example.score is not None for example in Prepared(prepared).examples("train"))
-    meaning = score_meaning(ScoreScale(**data["score"]) if has_real_scores else None, ensemble)
-    names = [read_manifest(member, "detector")["backbone"].get("name", "scratch") for member in members]
-    scores = Comparison(examples, ensemble.decide(combined)).scores()
+    ensemble = Ensemble.fit(estimates, gold, start.get("thresholds"))
+    combined, about = ensemble.combine(estimates), _about(data, ensemble, start)
+    scores = Comparison(examples, ensemble.decide(combined), about["main_score"], combined).scores()
+    names = [getattr(member_settings(member), "name", "scratch") for member in members]
+    curves = {cut: curve.round(4).tolist() for cut, curve in threshold_curves(combined, gold).items()}
     with atomic(out) as draft:
-        layout = {"member_backbones": _gather(members, backbone_folders, draft)}
+        manifest = about | {"member_backbones": _gather(members, backbone_folders, draft)} | asdict(ensemble)
         for number, member_ranges in enumerate(ranges):
             write_ranges(draft / "members" / str(number), member_ranges)
-        about = {"name": data["name"], "languages": data["languages"], "score_meaning": meaning}
-        write_manifest(draft, "model", about | layout | asdict(ensemble))
-        write_json(
-            draft / "thresholds.json", {k: v.round(4).tolist() for k, v in threshold_curves(combined, gold).items()}
-        )
-        (draft / "README.md").write_text(model_card(data, description, meaning, names, ensemble, scores), "utf-8")
+        write_manifest(draft, "model", manifest)
+        write_json(draft / "thresholds.json", curves)
+        (draft / "README.md").write_text(model_card(manifest, data.manifest(), description, names, scores), "utf-8")
+
+
+def _about(prepared: Prepared, ensemble: Ensemble, start: Mapping[str, Any]) -> dict[str, Any]:
+    data, trained = prepared.manifest(), [name for name in SCORES if name in ensemble.weights]
+    real = prepared.open("train").labelled_targets() if prepared.has("train") else []
+    meanings = score_meanings(trained, real, data["scales"], start.get("meanings", {}))
+    main_score = next(
+        (name for name in (data["main_score"], start.get("main_score"), *trained) if name in trained), None
+    )
+    return {
+        "name": data["name"],
+        "languages": data["languages"],
+        "start_from": start.get("name"),
+        "main_score": main_score,
+        "score_meaning": meanings[main_score] if main_score else _NO_SCORE,
+        "meanings": meanings,
+    }
 
 
 def _gather(members: Sequence[Path], backbone_folders: Sequence[Path], model: Path) -> list[int]:
-    """Copy the members and their backbones into the model, and give the number of each member's backbone."""
+    """Copy the members, and each backbone once, into the model. Give the number of each member's backbone."""
     distinct = list(dict.fromkeys(backbone_folders))
-    for kind, folders in (("members", members), ("backbones", distinct)):
-        for number, folder in enumerate(folders):
-            shutil.copytree(folder, model / kind / str(number), ignore=shutil.ignore_patterns(".*", INITIAL_WEIGHTS))
+    for number, member in enumerate(members):
+        shutil.copytree(member, model / "members" / str(number), ignore=shutil.ignore_patterns(".*"))
+    has_adapters = [getattr(member_settings(member), "adapter_rank", None) for member in members]
+    frozen = set(compress(backbone_folders, has_adapters))
+    for number, folder in enumerate(distinct):
+        unused = shutil.ignore_patterns(".*", *([] if folder in frozen else [INITIAL_WEIGHTS]))
+        shutil.copytree(folder, model / "backbones" / str(number), ignore=unused)
     return [distinct.index(folder) for folder in backbone_folders]

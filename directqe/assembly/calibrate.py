@@ -10,12 +10,14 @@ from typing import cast
 import numpy as np
 import torch
 
-from directqe.data.example import Example
 from directqe.data.prepared import Prepared
+from directqe.example import Example
 from directqe.metrics import pearson
 from directqe.models.detector import Detector
 from directqe.models.fast.bert import Bert
 from directqe.models.fast.int8 import Ranges, observe, quantize
+from directqe.models.lora import merge_adapters
+from directqe.targets import TARGETS
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +35,7 @@ def calibration_examples(dev: Sequence[Example], prepared: Prepared) -> list[Exa
 
 def calibrate(detector: Detector, examples: Sequence[Example], device: torch.device) -> Ranges | None:
     """Ranges from a part of the examples, if int8 with them agrees with the detector on the rest."""
+    merge_adapters(detector.backbone.encoder)  # the ranges are those of the plain linear layers that predict
     measured = min(_MEASURED, (len(examples) + 1) // 2)
     if not examples or not (ranges := measure_ranges(detector, examples[:measured])):
         return None
@@ -40,8 +43,8 @@ def calibrate(detector: Detector, examples: Sequence[Example], device: torch.dev
     quantised, checked = deepcopy(detector, shared), examples[measured:] or examples
     quantize(cast(Bert, quantised.backbone.encoder), ranges)
     rounded, exact = quantised.detect(checked), detector.to(device).detect(checked)
-    main = [level for level in exact if level in ("sentence", "words")]
-    agreement = min((_agreement(exact[level], rounded[level]) for level in main), default=0)
+    main = [name for name in exact if name == "words" or TARGETS[name].level == "sentence"]
+    agreement = min((_agreement(exact[name], rounded[name]) for name in main), default=0)
     log.info("int8 is %s: its agreement is %.4f", "on" if agreement >= _AGREEMENT else "off", agreement)
     return ranges if agreement >= _AGREEMENT else None
 

@@ -1,27 +1,36 @@
-"""The model card: what a model learned from, how it did on dev, and what its score means."""
+"""The model card: what a model learned from, how it did on dev, and what its scores mean."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from directqe.config.pairs import ScoreScale
 from directqe.evaluation.scores import Scores
-from directqe.prediction.ensemble import Ensemble
+from directqe.targets import TARGETS
+
+Manifest = Mapping[str, Any]
+
+_PSEUDO = (
+    "The score is the estimated share of errors, from 0 (good) to 1 (bad). It was not trained on real "
+    "scores: use it to rank sentences, and not as a measure of post-editing effort."
+)
+_HTER = (
+    "The score estimates HTER, the share of the translation that a post-editor would change, from 0 (good) to 1 (bad)."
+)
 
 
-def score_meaning(scale: ScoreScale | None, ensemble: Ensemble) -> str:
-    """`scale` is that of the real scores that the model was trained on, if there were any."""
-    if "sentence" not in ensemble.weights:
-        return "This model was never trained on sentence scores, and gives none."
-    if scale is None:
-        return (
-            "The score is the estimated share of errors, from 0 (good) to 1 (bad). It was not trained on real "
-            "scores: use it to rank sentences, and not as a measure of post-editing effort."
-        )
-    if scale.is_hter:
-        return (
-            "The score estimates HTER, the share of the translation that a post-editor would change, "
-            "from 0 (good) to 1 (bad)."
-        )
+def score_meanings(
+    trained: Sequence[str], real: Collection[str], scales: Manifest, inherited: Mapping[str, str]
+) -> dict[str, str]:
+    """For each `trained` score. Those that are `real` had labels in the training split, some of them on `scales`."""
+    return {
+        name: _meaning(name, ScoreScale(**scales.get(name, {}))) if name in real else inherited.get(name, _PSEUDO)
+        for name in trained
+    }
+
+
+def _meaning(name: str, scale: ScoreScale) -> str:
+    if name == "hter" and scale.is_hter:
+        return _HTER
     best, worst = scale.ends
     return (
         f"The score estimates the training data's {scale.column or 'score'} column, rescaled so that 0 is good "
@@ -30,32 +39,41 @@ def score_meaning(scale: ScoreScale | None, ensemble: Ensemble) -> str:
     )
 
 
-def model_card(
-    data: Mapping[str, Any], description: str, meaning: str, backbones: Sequence[str], ensemble: Ensemble, dev: Scores
-) -> str:
-    """`data` is the manifest of the prepared dataset."""
-    source, target = data["languages"]
+def model_card(model: Manifest, data: Manifest, description: str, backbones: Sequence[str], dev: Scores) -> str:
+    """`model` and `data` are the manifests of the model and of its prepared data."""
+    pairs = [pair["languages"] for pair in data.get("pairs", {}).values() if pair["trained_on"]] or [data["languages"]]
+    languages = dict.fromkeys(language for pair in pairs for language in pair)
+    directions = dict.fromkeys(f"{source} to {target}" for source, target in pairs)
     counts = [f"{data['qe'][split]:,} {split}" for split in ("train", "dev") if split in data["qe"]]
+    other_scores = (name for name in model["meanings"] if name != model["main_score"])
     lines = [
-        *("---", f"language: [{source!r}, {target!r}]", "tags: [quality-estimation, directqe]", "---", ""),
+        *("---", f"language: {list(languages)!r}", "tags: [quality-estimation, directqe]", "---", ""),
         f"# Quality estimation for {data['name']}\n",
-        f"A DirectQE model that judges {source} to {target} translations with no reference. "
+        f"A DirectQE model that judges {', '.join(directions)} translations with no reference. "
         f"Its detectors: {', '.join(backbones)}.\n",
         '```python\nimport directqe\n\ndirectqe.load("this/folder").predict(["a source"], ["its translation"])\n```\n',
-        f"## What the score means\n\n{meaning}\n",
+        f"## What the score means\n\n{model['score_meaning']}\n",
+        *(f"`scores.{name}`: {model['meanings'][name]}\n" for name in other_scores),
         f"## Data\n\n{description}".strip() + "\n",
+        *([f"- Started from the model {model['start_from']}, and so from its data too"] if model["start_from"] else []),
         f"- Parallel pairs: {data['parallel']['kept']:,}",
         f"- Labelled sentences: {', '.join(counts) or 'none'}",
         f"- Dev: {data['dev']}",
         *(f"- File: `{file['name']}`" for file in data["files"] if not file.get("only_for_test")),
         "\n## Scores on dev\n\nCheckpoints, weights and thresholds were chosen on dev, so these flatter a little.\n",
-        "| level | scores | BAD from a probability of |\n| --- | --- | --- |",
-        *(_row(level, dev, ensemble) for level in dict.fromkeys([*ensemble.weights, *dev])),
+        "| target | scores | thresholds |\n| --- | --- | --- |",
+        *_rows(model, dev),
     ]
     return "\n".join(lines) + "\n"
 
 
-def _row(level: Any, dev: Scores, ensemble: Ensemble) -> str:
-    scores = ", ".join(f"{name} {value:.3f}" for name, value in (dev.get(level) or {}).items() if value is not None)
-    absent = "not trained" if level in dev else "no labels in dev"
-    return f"| {level} | {scores or absent} | {ensemble.thresholds.get(level, '')} |"
+def _rows(model: Manifest, dev: Scores) -> Iterator[str]:
+    by_target = {
+        "severity" if name == "spans" else name: metrics for name, metrics in dev.items() if name != "sentence"
+    }
+    for name in dict.fromkeys([*model["weights"], *by_target]):
+        metrics = by_target.get(name) or {}
+        scores = ", ".join(f"{metric} {value:.3f}" for metric, value in metrics.items() if value is not None)
+        absent = "not trained" if name in by_target else "no labels in dev"
+        cuts = TARGETS[name].cuts if name in model["weights"] else {}
+        yield f"| {name} | {scores or absent} | {', '.join(str(model['thresholds'][cut]) for cut in cuts)} |"

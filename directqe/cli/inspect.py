@@ -8,6 +8,7 @@ from rich.text import Text
 
 from directqe.pseudo.statistics import SCORE_BINS, Statistics, find_shards, measure, sample
 from directqe.terminal import marked
+from directqe.text.display import inert
 
 _BAR_WIDTH = 40
 
@@ -19,7 +20,8 @@ def show(path: Path, examples: int, seed: int) -> None:
     if statistics.rows:
         _show_statistics(console, statistics)
     for example in sample(shards, examples, seed):
-        console.print(f"\npair {example.id}, score {example.score:.2f}", style="bold")
+        origin = f", from {inert(example.origin)}" if example.origin else ""
+        console.print(Text(f"\npair {example.id}, score {example.score:.2f}{origin}", "bold"))
         console.print("  src", marked(example.src))
         console.print("  ref", marked(example.ref or []))
         console.print("  mt ", marked(example.mt, example.tags, example.gap_tags))
@@ -27,6 +29,10 @@ def show(path: Path, examples: int, seed: int) -> None:
 
 def _show_statistics(console: Console, statistics: Statistics) -> None:
     console.print(f"BAD words      {statistics.bad_words / max(statistics.words, 1):.1%} of {statistics.words:,}")
+    if origins := statistics.rows_by_origin.most_common():
+        console.print(
+            "origins       ", Text(", ".join(f"{inert(name)} {rows / statistics.rows:.1%}" for name, rows in origins))
+        )
     console.print(f"distinct rows  {statistics.distinct_rows / statistics.rows:.1%} across rounds\n\nscore")
     for (low, high), count in zip(pairwise(SCORE_BINS), statistics.histogram, strict=True):
         bar = "█" * round(_BAR_WIDTH * count / statistics.histogram.max())

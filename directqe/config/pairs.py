@@ -90,6 +90,12 @@ class Corpus(Settings):
         return [location for location in (self.src, self.tgt, self.mt, self.table) if location]
 
 
+def score_target(name: str) -> str:
+    """What scores that are not plain HTER measure, by the name of their column or file."""
+    words = re.findall("[a-z]+", name.lower())
+    return "mqm" if "mqm" in words else "hter" if {"hter", "ter"} & set(words) else "da"
+
+
 class ScoreScale(Settings):
     """Where a table keeps its sentence scores, and which values stand for a perfect and a useless MT."""
 
@@ -122,6 +128,12 @@ class ScoreScale(Settings):
         return dict(zip(("column", "best", "worst"), (self.column, *self.ends), strict=True))
 
 
+class MainScale(ScoreScale):
+    """That of the `score` column, which may hold any kind of score."""
+
+    target: Literal["hter", "da", "mqm"] | None = None  # by default HTER, or else as `score_target` says
+
+
 class NamedFiles(Settings):
     """Line-aligned files that share no prefix."""
 
@@ -130,6 +142,9 @@ class NamedFiles(Settings):
     pe: Location | None = None
     ref: Location | None = None
     score: Location | None = None
+    da: Location | None = None
+    mqm: Location | None = None
+    critical: Location | None = None
     tags: Location | None = None
     gap_tags: Location | None = None
     source_tags: Location | None = None
@@ -140,34 +155,51 @@ class NamedFiles(Settings):
         return {role: location for role, location in self if location}
 
 
-def _split_form(value: Any) -> str:
+def _file_form(value: Any) -> str:
     is_named = isinstance(value, NamedFiles) or (isinstance(value, Mapping) and ("src" in value or "mt" in value))
     return "files" if is_named else "file"
 
 
-SplitFiles = Annotated[
-    Annotated[Location, Tag("file")] | Annotated[NamedFiles, Tag("files")], Discriminator(_split_form)
-]
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list) else [] if value is None else [value]
+
+
+def _as_test_sets(value: Any) -> Any:
+    """A test set with no name goes under the empty one."""
+    names_sets = isinstance(value, Mapping) and value.keys().isdisjoint(("url", "file", "src", "mt"))
+    return {str(name): files for name, files in value.items()} if names_sets else {"": value} if value else {}
+
+
+Part = Annotated[Annotated[Location, Tag("file")] | Annotated[NamedFiles, Tag("files")], Discriminator(_file_form)]
+Parts = Annotated[list[Part], BeforeValidator(_as_list)]  # of one split: tables, WMT prefixes, or named files
 
 
 class QEData(Settings):
-    train: SplitFiles | None = None
-    dev: SplitFiles | None = None
-    test: SplitFiles | None = None
+    train: Parts = Field(default_factory=list)
+    dev: Parts = Field(default_factory=list)
+    test: Annotated[dict[Name | Literal[""], Parts], BeforeValidator(_as_test_sets)] = Field(default_factory=dict)
     columns: ColumnChoice = Field(default_factory=dict)
     tokenized: bool = False
     encoding: str = "utf-8"
-    score: ScoreScale = ScoreScale()
+    score: MainScale = MainScale()
+    da: ScoreScale = ScoreScale()
+    mqm: ScoreScale = ScoreScale()
 
     @property
-    def splits(self) -> dict[str, Location | NamedFiles]:
-        given = {"train": self.train, "dev": self.dev, "test": self.test}
-        return {split: files for split, files in given.items() if files}
+    def scales(self) -> dict[str, ScoreScale]:
+        """By the role of their columns."""
+        return {"score": self.score, "da": self.da, "mqm": self.mqm}
+
+    @property
+    def splits(self) -> dict[str, list[Location | NamedFiles]]:
+        """Those that are given: train, dev, and test or each `test-<name>`."""
+        tests = {f"test-{name}" if name else "test": parts for name, parts in self.test.items()}
+        return {split: parts for split, parts in ({"train": self.train, "dev": self.dev} | tests).items() if parts}
 
     def locations(self, *splits: str) -> list[Location]:
         locations: list[Location] = []
-        for files in filter(None, map(self.splits.get, splits)):
-            locations += files.by_role.values() if isinstance(files, NamedFiles) else [files]
+        for part in (part for split in splits for part in self.splits.get(split, [])):
+            locations += part.by_role.values() if isinstance(part, NamedFiles) else [part]
         return locations
 
 
@@ -178,6 +210,7 @@ class Pair(Settings):
     description: str = ""
     parallel: list[Corpus] = Field(default_factory=list)
     qe: QEData = QEData()
+    pseudo: bool = True  # whether pseudo data is made from it
 
     @model_validator(mode="before")
     @classmethod
@@ -195,9 +228,15 @@ class Pair(Settings):
         return {**value, "languages": list(map(base_language, locales)), "locales": locales}
 
     @property
+    def gives_pseudo_data(self) -> bool:
+        return self.pseudo and bool(self.parallel or self.qe.train)
+
+    @property
     def training_locations(self) -> list[Location]:
         return [*(file for corpus in self.parallel for file in corpus.locations), *self.qe.locations("train", "dev")]
 
     @property
     def locations(self) -> list[Location]:
-        return self.training_locations + self.qe.locations("test")
+        return self.training_locations + self.qe.locations(
+            *(split for split in self.qe.splits if split.startswith("test"))
+        )

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from directqe.data.example import Example
 from directqe.data.labelled import label_from_post_edit
 from directqe.data.wmt import write_labels
 from directqe.errors import DirectQEError, unexpected
+from directqe.example import Example
 from directqe.formats.record import Document, Record
 from directqe.machine import cpu_count
 from directqe.outputs import Outputs

@@ -5,18 +5,23 @@ import re
 
 from rapidfuzz.distance import Indel
 
-from directqe.data.example import Example
+from directqe.data.spans import read_spans
 from directqe.data.tags import TagLayout, parse_tags
 from directqe.errors import unexpected
-from directqe.formats.marks import NO_ERROR
+from directqe.example import Example
 from directqe.formats.record import Cell, Record
+from directqe.targets import SEVERITY
 from directqe.text import labels
 from directqe.text.languages import Languages
 from directqe.text.words import canonical, checked_tokenize, locate, sentence_key
 
+_IS_CRITICAL = dict.fromkeys(("err", "1", "1.0", "true", "yes"), True) | dict.fromkeys(
+    ("not", "0", "0.0", "false", "no"), False
+)
+
 
 def read_example(record: Record, languages: Languages, tokenized: bool, layout: TagLayout) -> Example:
-    """The score is as the file has it. Tags are the file's, or else the post-edit's, or else those of error spans."""
+    """Scores are as the file has them. Tags are the file's, or else the post-edit's, or else those of error spans."""
     has_tags = not record.cells.keys().isdisjoint(("tags", "gap_tags", "source_tags"))
     tokenized = tokenized or (has_tags and "words" not in record.cells)
 
@@ -34,7 +39,7 @@ def read_example(record: Record, languages: Languages, tokenized: bool, layout: 
     if example.tags is None and example.ref:
         example.tags, example.gap_tags = labels.tag(example.mt, example.ref)
     elif example.tags is None and record.has("start") and not has_tags:
-        example.tags = _tags_from_spans(record, mt)
+        _label_from_spans(example, record, mt)
     return example
 
 
@@ -49,8 +54,10 @@ def _check_same_text(record: Record, role: str, listed_in: str) -> None:
 
 def read_labels(example: Example, record: Record, layout: TagLayout) -> Example:
     """A blank cell is a missing label."""
-    if record.has("score"):
-        example.score = _parse_score(record.cells["score"])
+    for role in filter(record.has, ("score", "da", "mqm")):
+        setattr(example, role, _parse_score(record.cells[role]))
+    if record.has("critical"):
+        example.critical = _parse_critical(record.cells["critical"])
     if record.has("tags"):
         example.tags, example.gap_tags = layout.parse(record.cells["tags"], len(example.mt))
     if record.has("gap_tags"):
@@ -78,25 +85,19 @@ def _parse_score(cell: Cell) -> float:
     return float(text)
 
 
-def _tags_from_spans(record: Record, words: list[str]) -> list[bool]:
-    """A word is BAD if it overlaps a span."""
-    spans = _error_spans(record)
-    offsets = locate(record.text("mt"), words)
-    return [any(start < span_end and span_start < end for span_start, span_end in spans) for start, end in offsets]
+def _parse_critical(cell: Cell) -> bool:
+    if (is_critical := _IS_CRITICAL.get(cell.text.strip().lower())) is None:
+        raise unexpected(cell, "ERR or NOT, 1 or 0, true or false, or yes or no", repr(cell.text[:80]))
+    return is_critical
 
 
-def _error_spans(record: Record) -> list[tuple[int, int]]:
-    """Offsets in the MT. Ends are exclusive, an empty span marks one position, and -1 is no span."""
-    starts, ends, severities = (record.text(role).lower().split() for role in ("start", "end", "severity"))
-    offsets = " ".join(starts + ends)
-    if len(starts) != len(ends) or not re.fullmatch(r"(-1|\d{1,9})( (-1|\d{1,9}))*", offsets):
-        raise unexpected(record.where("start"), "as many end offsets as start offsets", repr(offsets[:80]))
-    if len(severities) != len(starts):
-        severities = ["error"] * len(starts)
-    spans, length = [], len(record.text("mt"))
-    for start, end, severity in zip(map(int, starts), map(int, ends), severities, strict=True):
-        if start > length or end < start:
-            raise unexpected(record.where("start"), f"a span in the MT's {length} characters", f"{start} to {end}")
-        if start >= 0 and severity not in NO_ERROR:
-            spans.append((start, max(end, start + 1)))
-    return spans
+def _label_from_spans(example: Example, record: Record, words: list[str]) -> None:
+    """A word is BAD if it overlaps a span, and as severe as the worst that it overlaps."""
+    spans, values = read_spans(record), SEVERITY.class_values
+    by_word = [
+        [span.severity for span in spans if start < span.end and span.start < end]
+        for start, end in locate(record.text("mt"), words)
+    ]
+    example.tags = list(map(bool, by_word))
+    if record.has("severity") and all(span.severity in values for span in spans):
+        example.severity = [max((values[name] for name in severities), default=None) for severities in by_word]

@@ -1,12 +1,13 @@
 """Where the data that a config names lies on disk, and the documents that it makes."""
 
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from directqe.config.loading import WORKFLOW_DIR
 from directqe.config.pairs import Corpus, Location, NamedFiles, Pair
 from directqe.formats.aligned import AlignedFiles
-from directqe.formats.opening import is_prefix, open_labelled, open_table
+from directqe.formats.opening import has_columns, is_prefix, open_labelled, open_table
 from directqe.formats.record import PARALLEL, TRAINING, Document, Reading
 from directqe.storage import files_in, fingerprint
 
@@ -43,19 +44,20 @@ def file_name(location: Location) -> str:
 def data_files(pair: Pair, location: Location, downloads: Path) -> list[Path]:
     """The files that a location stands for: itself, those of a WMT prefix, or those in a folder."""
     path = local_path(location, downloads)
-    if location in pair.qe.splits.values() and is_prefix(path):
+    if any(location in parts for parts in pair.qe.splits.values()) and is_prefix(path):
         return list(open_labelled(path, Reading()).paths)
     return files_in(path) if path.is_dir() else [path]
 
 
-def open_split(pair: Pair, split: str, downloads: Path) -> Document:
-    given, encoding = pair.qe.splits[split], pair.qe.encoding
-    if isinstance(given, NamedFiles):
-        files = {role: local_path(location, downloads) for role, location in given.by_role.items()}
-        return AlignedFiles(files, Reading(TRAINING, {}, encoding, pair.locales))
-    path, score = local_path(given, downloads), pair.qe.score.column
-    columns = {} if is_prefix(path) else ({"score": score} if score else {}) | pair.qe.columns
-    return open_labelled(path, Reading(TRAINING, columns | given.columns, encoding, pair.locales))
+def open_part(pair: Pair, part: Location | NamedFiles, downloads: Path) -> Document:
+    """One table, WMT prefix or set of named files of a split. The pair's choice of columns is for its tables alone."""
+    reading = Reading(TRAINING, {}, pair.qe.encoding, pair.locales)
+    if isinstance(part, NamedFiles):
+        return AlignedFiles({role: local_path(location, downloads) for role, location in part.by_role.items()}, reading)
+    path = local_path(part, downloads)
+    score_columns = {role: scale.column for role, scale in pair.qe.scales.items() if scale.column}
+    columns = (pair.qe.columns if has_columns(path) else {}) | part.columns
+    return open_labelled(path, replace(reading, columns=columns, usual_names=score_columns))
 
 
 def open_corpus(pair: Pair, corpus: Corpus, downloads: Path) -> Document:

@@ -11,10 +11,10 @@ import numpy as np
 import pyarrow as pa
 
 from directqe.config.settings import Prepare
-from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile, to_table, write_tables
 from directqe.data.prepared import Prepared
 from directqe.errors import DirectQEError
+from directqe.example import Example
 from directqe.formats.opening import of_pair
 from directqe.formats.record import Document, Record
 from directqe.streams import chunks, map_in_processes

@@ -1,7 +1,7 @@
 """Examples in Parquet, as a person would want to read them: prepared data and pseudo-QE shards alike."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -9,45 +9,65 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from directqe.data.example import LABEL_FIELDS, Example, Level
-from directqe.data.tags import bad_flags, tag_names
+from directqe.example import Example
 from directqe.storage import atomic, check_stamp, damaged, stamp
+from directqe.targets import TARGETS, Target
 
 BLOCK_ROWS = 1000  # a row group: the unit of streaming, sharding and shuffling
 
 _WORDS = pa.list_(pa.string())
-_TAG_COLUMNS = ("tags", "gap_tags", "source_tags")
-SCHEMA = pa.schema(
-    {"id": pa.int64(), "src": pa.string(), "ref": _WORDS, "mt": _WORDS}
-    | dict.fromkeys(_TAG_COLUMNS, _WORDS)
-    | {"score": pa.float64()}
-).with_metadata({"directqe": json.dumps(stamp("data file"))})
 
 
-def to_table(examples: Sequence[Example]) -> pa.Table:
-    columns = {name: [getattr(example, name) for example in examples] for name in SCHEMA.names}
+def schema(soft: Collection[str] = ()) -> pa.Schema:
+    """Classes are stored by name. The `soft` targets have a teacher's probabilities in their place."""
+    columns = {"id": pa.int64(), "dataset": pa.string(), "origin": pa.string(), "src": pa.string()}
+    columns |= {"ref": _WORDS, "mt": _WORDS}
+    for name, target in TARGETS.items():
+        value = pa.string() if target.classes and name not in soft else pa.float64()
+        columns[target.field] = value if target.level == "sentence" else pa.list_(value)
+    return pa.schema(columns).with_metadata({"directqe": json.dumps(stamp("data file"))})
+
+
+SCHEMA = schema()
+
+
+def to_table(examples: Sequence[Example], layout: pa.Schema = SCHEMA) -> pa.Table:
+    columns = {name: [getattr(example, name) for example in examples] for name in layout.names}
     columns["src"] = [" ".join(words) for words in columns["src"]]
-    for name in _TAG_COLUMNS:
-        columns[name] = [tags and tag_names(tags) for tags in columns[name]]
-    return pa.table(columns, schema=SCHEMA)
+    for target in _stored_by_name(layout):
+        names = {value: name for name, value in target.class_values.items()}
+        columns[target.field] = _translated(columns[target.field], names)
+    return pa.table(columns, schema=layout)
 
 
 def from_table(table: pa.Table) -> list[Example]:
-    def example(row: dict[str, Any]) -> Example:
-        for name in _TAG_COLUMNS:
-            row[name] = bad_flags(row[name])
-        return Example(**row | {"src": row["src"].split()})
+    """A column that an older format lacks is a missing label."""
+    columns = table.select([name for name in SCHEMA.names if name in table.schema.names]).to_pydict()
+    columns["src"] = [text.split() for text in columns["src"]]
+    for target in _stored_by_name(table.schema):
+        values = (
+            dict(zip(target.classes, (False, True), strict=True)) if len(target.classes) == 2 else target.class_values
+        )
+        columns[target.field] = _translated(columns[target.field], values)
+    return [Example(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
 
-    return [example(row) for row in table.select(SCHEMA.names).to_pylist()]
+
+def _stored_by_name(layout: pa.Schema) -> list[Target]:
+    types = dict(zip(layout.names, layout.types, strict=True))
+    return [target for target in TARGETS.values() if types.get(target.field) in (pa.string(), _WORDS)]
 
 
-def write_tables(path: Path, tables: Iterable[pa.Table]) -> None:
+def _translated(labels: list[Any], by: Mapping[Any, Any]) -> list[Any]:
+    return [list(map(by.get, label)) if isinstance(label, list) else by.get(label) for label in labels]
+
+
+def write_tables(path: Path, tables: Iterable[pa.Table], layout: pa.Schema = SCHEMA) -> None:
     """Stream tables of any size into one file of full blocks."""
     with (
         atomic(path) as draft,
-        pq.ParquetWriter(draft, SCHEMA, compression="zstd", write_page_checksum=True) as writer,
+        pq.ParquetWriter(draft, layout, compression="zstd", write_page_checksum=True) as writer,
     ):
-        pending = SCHEMA.empty_table()
+        pending = layout.empty_table()
         for table in tables:
             pending = pa.concat_tables([pending, table])
             if whole := len(pending) - len(pending) % BLOCK_ROWS:
@@ -59,6 +79,10 @@ def write_tables(path: Path, tables: Iterable[pa.Table]) -> None:
 
 def write_examples(path: Path, examples: Sequence[Example]) -> None:
     write_tables(path, [to_table(examples)])
+
+
+def read_examples(paths: Iterable[Path]) -> list[Example]:
+    return [example for path in paths for example in ExampleFile(path)]
 
 
 @contextmanager
@@ -91,11 +115,12 @@ class ExampleFile:
     def __iter__(self) -> Iterator[Example]:
         return (example for table in self.tables() for example in from_table(table))
 
-    def labelled_levels(self) -> list[Level]:
-        """Those that any example has."""
-        with _intact(self.path):
-            labels = self._file.read(list(LABEL_FIELDS.values()))
-        return [level for level, name in LABEL_FIELDS.items() if labels[name].null_count < len(self)]
+    def labelled_targets(self) -> list[str]:
+        """Those that any example has, by the counts in the file's footer."""
+        blocks = map(self._file.metadata.row_group, range(self.blocks))
+        columns = (block.column(number) for block in blocks for number in range(block.num_columns))
+        filled = {column.path_in_schema.split(".")[0] for column in columns if column.statistics.num_values}
+        return [name for name, target in TARGETS.items() if target.field in filled]
 
     def block_rows(self) -> list[int]:
         return [min(BLOCK_ROWS, len(self) - first) for first in range(0, len(self), BLOCK_ROWS)]

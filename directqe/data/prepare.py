@@ -2,32 +2,29 @@
 
 import logging
 import os
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from directqe.config.pairs import Pair
+from directqe.config.pairs import Pair, ScoreScale
 from directqe.config.settings import Prepare
-from directqe.data.example import Example, has_label
-from directqe.data.locations import data_files, open_corpus, open_split
+from directqe.data.locations import data_files, open_corpus
 from directqe.data.parallel import prepare_parallel, read_corpus
 from directqe.data.parquet import write_examples
 from directqe.data.prepared import Prepared
-from directqe.data.qe import Split, read_qe
+from directqe.data.splits import read_splits
 from directqe.errors import DirectQEError, unexpected
+from directqe.example import Example
 from directqe.storage import atomic, sha256
+from directqe.targets import labelled_targets
 from directqe.text.words import sentence_key
 
 log = logging.getLogger(__name__)
 
 Splits = dict[str, list[Example]]
-
-_WHAT_GIVES_LABELS = (
-    "A reference (`ref`, or `target` beside `mt`) gives none; if it is a post-edit, say so: `columns: {pe: ref}`. "
-    "In XLIFF, a post-edit is a finished target beside its MT."
-)
 
 
 def prepare(
@@ -40,13 +37,17 @@ def prepare(
     out: Path,
     threads: int = 1,
 ) -> None:
-    given = _read_splits(pair, downloads)
-    splits = {name: split.examples for name, split in given.items()}
+    read = read_splits(pair, downloads)
+    given = read.by_name
+    splits = {name: [replace(row, dataset=pair.name) for row in split.examples] for name, split in given.items()}
     if "train" in splits:  # dev and test keep all their rows, so that predictions line up with the user's files
-        splits["train"] = list(filter(has_label, splits["train"]))
+        splits["train"] = list(filter(labelled_targets, splits["train"]))
     dev = _choose_dev(splits, settings.dev_share, seed)
-    reserved = {sentence_key(example.src) for split in ("dev", "test") for example in splits.get(split, [])}
+    reserved = {sentence_key(example.src) for split in splits.keys() - {"train"} for example in splits[split]}
     overlap = _drop_overlap(splits, reserved)
+    if "train" in splits and settings.max_labelled:
+        kept = np.random.default_rng(seed).permutation(len(splits["train"]))[: settings.max_labelled]
+        splits["train"] = [splits["train"][row] for row in sorted(kept)]
     corpora = (read_corpus(open_corpus(pair, corpus, downloads), corpus.tokenized) for corpus in pair.parallel)
     with atomic(out) as draft:
         prepared = Prepared(draft)
@@ -67,25 +68,13 @@ def prepare(
         labels = {name: counts for name, split in given.items() if (counts := split.counts())}
         log.info("QE sentences: %s\nmissing or clipped labels: %s\nparallel pairs: %s", qe, labels or "none", parallel)
         if needs_parallel and not parallel["kept"]:
-            advice = "Add some under `parallel`, or set pseudo.rounds: 0 to train on QE data alone."
+            advice = "Add some under `parallel`, or set the pair's `pseudo: false`, or pseudo.rounds: 0."
             raise unexpected(f"pair {pair.name}", "usable parallel text or post-edits", f"none. {advice}")
-        scale = next(reversed(given.values())).scale if given else pair.qe.score
-        about = pair.model_dump(include={"name", "languages"}) | {"score": scale.described()}
+        scales = {target: scale.described() for target, scale in read.scales.items()}
+        scores = {"main_score": read.main_score, "score": scales.get(read.main_score or "", ScoreScale().described())}
+        about = pair.model_dump(include={"name", "languages"}) | scores | {"scales": scales}
         summary = {"dev": dev, "qe": qe, "labels": labels, "parallel": parallel, "files": _hashes(pair, downloads)}
         prepared.write_manifest(about | summary)
-
-
-def _read_splits(pair: Pair, downloads: Path) -> dict[str, Split]:
-    """A scale with no stated range takes that of the first split with scores."""
-    splits, scale = {}, pair.qe.score
-    for name in pair.qe.splits:
-        document = open_split(pair, name, downloads)
-        splits[name] = read_qe(document, scale, pair.qe.tokenized)
-        scale = splits[name].scale
-        if name != "test" and not any(map(has_label, splits[name].examples)):
-            expected = f"scores, tags or post-edits in the {name} split"
-            raise unexpected(document.path, expected, f"only sources and MT. {_WHAT_GIVES_LABELS}")
-    return splits
 
 
 def _choose_dev(splits: Splits, share: float, seed: int) -> str:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from directqe.data.example import Example
 from directqe.data.tags import tag_line
+from directqe.example import Example
 from directqe.formats.aligned import prefix_files
 from directqe.outputs import Outputs
 from directqe.storage import with_ending, without_compression

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from directqe.data.example import LABEL_FIELDS, Example, tag_count
 from directqe.data.labelled import label_from_post_edit, read_example
+from directqe.data.spans import character_severities, read_spans
 from directqe.data.tags import TagLayout, parse_tags
 from directqe.errors import unexpected
 from directqe.evaluation.scores import Comparison, Scores
+from directqe.example import Example
 from directqe.formats.aligned import ENDINGS, AlignedFiles, prefix_files
 from directqe.formats.columns import COLUMN_NAMES
 from directqe.formats.lines import sound_lines
@@ -19,10 +20,12 @@ from directqe.formats.marks import gather_errors
 from directqe.formats.opening import ending, format_of, is_prefix, of_pair, open_table
 from directqe.formats.record import LABELS, Cell, Document, Place, Reading, Record
 from directqe.formats.submission import submission_kind
-from directqe.metrics import Metrics, confusions, flatten, tag_metrics
+from directqe.metrics import Metrics, confusions, span_metrics, span_overlaps, tag_metrics
+from directqe.targets import TARGETS, flatten, with_labels
 from directqe.text.languages import first_known
 from directqe.text.words import sentence_key
 
+_COMPARED = ("hter", "words", "gaps", "source")  # `score` is compared as it is, whichever kind it holds
 _TEXTS = ("src", "mt", "words", "source_words")
 
 
@@ -31,7 +34,7 @@ def open_labels(names: Sequence[str], reading: Reading) -> Document:
     files: dict[str, Path] = {}
     for name in names:
         role, _, rest = name.partition("=")
-        found = {role: Path(rest)} if role in (*COLUMN_NAMES, "spans") and rest else _label_files(Path(name), reading)
+        found = {role: Path(rest)} if role in COLUMN_NAMES and rest else _label_files(Path(name), reading)
         if not found and len(names) == 1:
             return open_table(Path(name), reading)
         if not found or found.keys() & files.keys():
@@ -62,22 +65,36 @@ def evaluate_documents(gold: Document, predicted: Document, tokenized: bool = Fa
     languages = gold.reading.languages
     gold_rows, predicted_rows = _rows(gold), _rows(predicted)
     _check_counts(gold, gold_rows, predicted, predicted_rows)
-    layouts, examples, predictions = (TagLayout(), TagLayout()), [], {}
-    for number, row in gather_errors(gold_rows).items():
-        predicted_row, own_languages = predicted_rows[number], first_known(languages, row.languages)
+    layouts, examples, predictions, gathered = (TagLayout(), TagLayout()), [], {}, gather_errors(gold_rows)
+    for number, row in gathered.items():
+        predicted_row, row_languages = predicted_rows[number], first_known(languages, row.languages)
         _drop_unscored(row, predicted_row)
         _share_texts(row, predicted_row)
-        example = read_example(row, own_languages, tokenized, layouts[0])
+        example = read_example(row, row_languages, tokenized, layouts[0])
         examples.append(label_from_post_edit(example) if example.ref else example)
-        prediction = read_example(predicted_row, own_languages, tokenized, layouts[1])
+        prediction = read_example(predicted_row, row_languages, tokenized, layouts[1])
         predictions[predicted_row.place] = _on_gold_words(prediction, example, predicted_row.place)
     _check_complete(examples, predictions)
     scores = Comparison(examples, flatten(list(predictions.values()))).scores()
+    scores.pop("hter", None)  # it is `sentence` too
+    if "spans" in scores:
+        scores["spans"] = _span_scores([(row, predicted_rows[number]) for number, row in gathered.items()])
     if scores.get("words") and layouts[0].name == layouts[1].name == "n+1":
         scores |= {"words": _with_end_markers(gold_rows, predicted_rows), "words_without_eos": scores["words"]}
     if not any(scores.values()):
         raise unexpected(predicted.path, f"a kind of label that {gold.path} has too", "none")
     return scores
+
+
+def _span_scores(rows: Sequence[tuple[Record, Record]]) -> Metrics | None:
+    """By the offsets themselves, as WMT23 scored them. Tags alone don't say which characters are meant."""
+    sums = np.zeros(3)
+    for gold, predicted in (pair for pair in rows if pair[0].has("start")):
+        if not predicted.has("start"):
+            return None
+        severities = (character_severities(read_spans(row), len(gold.text("mt"))) for row in (gold, predicted))
+        sums += span_overlaps(*severities).sum(0)
+    return span_metrics(sums)
 
 
 def _with_end_markers(gold_rows: list[Record], predicted_rows: list[Record]) -> Metrics:
@@ -142,20 +159,20 @@ def _blank_words(tags: Cell, has_gaps: bool) -> Cell:
 
 
 def _on_gold_words(prediction: Example, gold: Example, where: object) -> Example:
-    """The prediction's labels of the levels that gold has, which must be for as many words."""
+    """The prediction's labels, which must be for as many words as gold's."""
     labels = {}
-    for level, name in LABEL_FIELDS.items():
-        label = labels[name] = prediction.label(level)
-        if level != "sentence" and label is not None and len(label) != tag_count(gold, level):
-            if gold.label(level) is not None:
-                advice = "Give the --pair, or --tokenized, with which the text was tokenised for the predictions."
-                raise unexpected(where, f"{tag_count(gold, level)} tags for the {level}", f"{len(label)}. {advice}")
-            labels[name] = None
-    return replace(gold, **labels)
+    for target in map(TARGETS.__getitem__, _COMPARED):
+        label = target.label(prediction)
+        if target.level == "sentence" or label is None or len(label) == target.count(gold):
+            labels[target.name] = label
+        elif target.label(gold) is not None:
+            advice = "Give the --pair, or --tokenized, with which the text was tokenised for the predictions."
+            raise unexpected(where, f"{target.count(gold)} tags for the {target.level}", f"{len(label)}. {advice}")
+    return with_labels(gold, labels)
 
 
 def _check_complete(examples: Sequence[Example], predictions: Mapping[Place, Example]) -> None:
-    for level in flatten(list(predictions.values())):
+    for target in map(TARGETS.__getitem__, flatten(list(predictions.values()))):
         for example, (place, prediction) in zip(examples, predictions.items(), strict=True):
-            if prediction.label(level) is None and example.label(level) is not None and tag_count(example, level):
-                raise unexpected(place, f"a prediction for the {level}", "none")
+            if target.label(prediction) is None and target.label(example) is not None and target.count(example):
+                raise unexpected(place, f"a prediction for the {target.level}", "none")

@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from directqe.errors import DirectQEError, unexpected
-from directqe.formats.marks import marks_to_offsets
+from directqe.formats.marks import listed_spans, marks_to_offsets
 from directqe.formats.record import Cell, Place, Reading, Record
 from directqe.text.languages import UNKNOWN, Languages, parse_pair
 
@@ -20,6 +20,9 @@ COLUMN_NAMES = {
     "pe": ["pe post_edit postedit"],
     "ref": ["ref reference", "target tgt"],  # `target` only where another column is the MT
     "score": ["score hter"],
+    "da": [],  # these three only where they are asked for: `da` is Danish too
+    "mqm": [],
+    "critical": [],
     "tags": ["tags word_tags"],
     "gap_tags": ["gap_tags"],
     "source_tags": ["source_tags src_tags"],
@@ -28,6 +31,7 @@ COLUMN_NAMES = {
     "start": ["start_ids start_id"],
     "end": ["end_ids end_id"],
     "severity": ["severity", "errors", "error"],
+    "spans": ["spans"],  # as `predict` writes them
     "pair": ["lp", "language_pair"],
 }
 TOP_ROWS = 20  # a header is among these, below any title
@@ -44,7 +48,7 @@ class Columns:
             raise unexpected(where, "a column of its own for each role", self)
         wanted = {*reading.purpose.also, *(role for group in reading.purpose.needs for role in group)}
         for role in COLUMN_NAMES:
-            if role in wanted and role not in self.roles and (place := self._by_usual_name(role)) is not None:
+            if role in wanted and role not in self.roles and (place := self._by_usual_name(role, reading)) is not None:
                 self.roles[role] = place
         for group in reading.purpose.needs:
             if self.roles.keys().isdisjoint(group):
@@ -79,8 +83,9 @@ class Columns:
             raise unexpected(self._where, f"one column {column!r} for {role}", found)
         return places[0]
 
-    def _by_usual_name(self, role: str) -> int | None:
-        for names in map(str.split, COLUMN_NAMES[role]):
+    def _by_usual_name(self, role: str, reading: Reading) -> int | None:
+        groups = [plain_name(reading.usual_names[role])] if role in reading.usual_names else COLUMN_NAMES[role]
+        for names in map(str.split, groups):
             taken = self.roles.values()
             places = [place for place, name in enumerate(self._header) if name in names and place not in taken]
             if len(places) > 1:
@@ -96,7 +101,11 @@ class Columns:
         try:
             for role, column in self.roles.items():
                 value = values[column]
-                record.cells[role] = Cell(value if isinstance(value, str) else self._as_text(value, role, place), place)
+                if role == "spans":
+                    record.cells |= listed_spans(value, place)
+                else:
+                    text = value if isinstance(value, str) else self._as_text(value, role, place)
+                    record.cells[role] = Cell(text, place)
         except DirectQEError as fault:
             record.fault = fault
         if "severity" in record.cells and "start" not in record.cells:

@@ -1,9 +1,9 @@
-"""Google's MQM layout: a row for each error, which is marked in the text as `<v>...</v>`."""
+"""Error spans as offsets, from Google's MQM layout (a row for each error, marked as `<v>...</v>`) or from ours."""
 
 import re
 from collections.abc import Iterable
 
-from directqe.formats.record import Cell, Record
+from directqe.formats.record import Cell, Place, Record
 
 _MARK = re.compile("(</?v>)")
 _SAME_RATING = ("system", "doc", "doc_id", "seg_id", "rater")
@@ -17,10 +17,24 @@ def marks_to_offsets(record: Record) -> None:
     severity = "-".join(record.text("severity").lower().split())
     if not any(spans.values()) and severity not in NO_ERROR:
         return
-    starts, ends = zip(*spans.get("mt") or [(-1, -1)], strict=True)
-    for role, values in (("start", starts), ("end", ends), ("severity", [severity or "error"] * len(starts))):
-        record.cells[role] = Cell(" ".join(map(str, values)), record.place)
+    offsets = spans.get("mt") or [(-1, -1)]
+    record.cells |= _span_cells([(start, end, severity or "error") for start, end in offsets], record.place)
     record.is_one_error = True
+
+
+def listed_spans(value: object, place: Place) -> dict[str, Cell]:
+    """From the `spans` of a prediction. Any other value is no label."""
+    if not isinstance(value, list) or not all(
+        isinstance(span, dict) and {"start", "end"} <= span.keys() for span in value
+    ):
+        return {}
+    spans = [(span["start"], span["end"], span.get("severity") or "error") for span in value]
+    return _span_cells(spans or [(-1, -1, NO_ERROR[0])], place)
+
+
+def _span_cells(spans: list[tuple[int, int, str]], place: Place) -> dict[str, Cell]:
+    columns = zip(("start", "end", "severity"), zip(*spans, strict=True), strict=True)
+    return {role: Cell(" ".join(map(str, values)), place) for role, values in columns}
 
 
 def _unmark(record: Record, role: str) -> list[tuple[int, int]]:

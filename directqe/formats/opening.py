@@ -44,6 +44,10 @@ def open_table(path: Path, reading: Reading) -> Document:
     return document
 
 
+def has_columns(path: Path) -> bool:
+    return not is_prefix(path) and format_of(path) not in (_FORMATS["tmx"], _FORMATS["xliff"], _FORMATS["po"])
+
+
 def is_prefix(path: Path) -> bool:
     """Whether the path stands for WMT's line-aligned files, and not for a table."""
     return ending(path) not in _FORMATS and (bool(prefix_files(path)) or not path.exists())

@@ -67,8 +67,8 @@ LABELS = ("pe", "score", "tags", "gap_tags", "source_tags", *_SPANS)
 SCORING = Purpose((("src",), ("mt",)), ("pair", *_SPANS))
 PARALLEL = Purpose((("src",), ("mt", "pe", "ref")), ("pair", *_SPANS))
 LABELLING = Purpose((("mt",), ("pe",)), ("pair",))
-TRAINING = Purpose((("src",), ("mt",)), ("pair", "ref", "words", "source_words", *LABELS))
-EVALUATION = Purpose((LABELS,), ("pair", "src", "mt", "words", "source_words"))
+TRAINING = Purpose((("src",), ("mt",)), ("pair", "ref", "words", "source_words", "da", "mqm", *LABELS))
+EVALUATION = Purpose((LABELS,), ("pair", "spans", "src", "mt", "words", "source_words"))
 
 
 @dataclass(frozen=True)
@@ -80,6 +80,7 @@ class Reading:
     encoding: str = "utf-8"
     languages: Languages = UNKNOWN  # that the user asked for
     model_languages: Languages = UNKNOWN  # they choose among a file's languages if the user did not
+    usual_names: Mapping[str, str] = field(default_factory=dict)  # by role, in place of ours; the file may lack them
 
 
 class Document(ABC):

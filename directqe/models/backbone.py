@@ -14,11 +14,12 @@ from directqe.models.batches import FLAGS, Batch
 from directqe.models.vocabulary import Vocabulary
 from directqe.storage import damaged
 
-INITIAL_WEIGHTS = "initial.safetensors"  # the one file of a backbone's folder that a trained model can drop
+EMBEDDINGS = "embeddings.safetensors"
+INITIAL_WEIGHTS = "initial.safetensors"  # a model drops this file if its members are fully fine-tuned
 
 
 class Backbone(nn.Module):
-    """Its folder has what training never changes, stored once: the vocabulary, and any frozen embeddings."""
+    """Its folder has what training never changes, stored once: the vocabulary, and any frozen weights."""
 
     embeddings: Tensor  # [vocabulary, width]
     encoder: nn.Module
@@ -26,9 +27,13 @@ class Backbone(nn.Module):
     def __init__(self, settings: BackboneSettings, folder: Path, manifest: dict[str, Any], width: int) -> None:
         super().__init__()
         self.settings, self.folder, self.width = settings, folder, width
-        self.output_width = 2 * settings.estimator if settings.estimator else width
+        self.output_width = width
         self.vocabulary = Vocabulary(folder, manifest["layout"])
         self.flags = nn.Parameter(torch.zeros(len(FLAGS), width))
+
+    @property
+    def has_adapters(self) -> bool:
+        return self.settings.kind == "pretrained" and self.settings.adapter_rank is not None
 
     def embed(self, batch: Batch) -> Tensor:
         embedded = nn.functional.embedding(batch.ids, self.embeddings).to(self.flags.dtype)
@@ -36,7 +41,7 @@ class Backbone(nn.Module):
 
     def initial_weights(self, prefix: str) -> dict[str, Tensor]:
         """Pretrained weights for the "encoder" or the generator's "head", if there are any."""
-        if not (self.folder / INITIAL_WEIGHTS).exists():
+        if self.settings.kind == "scratch":
             return {}
         weights = read_weights(self.folder / INITIAL_WEIGHTS)
         return {name.removeprefix(f"{prefix}."): tensor for name, tensor in weights.items() if name.startswith(prefix)}

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from itertools import accumulate, pairwise
 from operator import attrgetter
@@ -11,8 +11,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from directqe.data.example import LEVELS, Example, Level
+from directqe.example import Example
 from directqe.models.vocabulary import Vocabulary, Word
+from directqe.targets import TARGETS, Level
 
 FLAGS = STARTS_WORD, ALTERED, IN_MT = range(3)
 _MOST_PADDED = 1.25  # times `batch_pieces`: it bounds memory where rows of unlike length meet
@@ -32,7 +33,9 @@ class Window:
     length: int  # of its row, which has the special subwords too
 
     def span(self, level: Level) -> slice:
-        """The example's tags that this window covers."""
+        """The example's labels that this window covers."""
+        if level == "sentence":
+            return slice(0, 1)
         if level == "source":
             return slice(self.src_start, self.src_start + len(self.src))
         return slice(self.mt_start, self.mt_start + len(self.mt) + (level == "gaps"))
@@ -103,7 +106,7 @@ class Batch:
     word_subwords: Tensor  # [W + S], how many subwords each word has
     row_of_word: Tensor  # [W]
     gaps: Tensor  # [W + B], the subword after each gap, as an index into B * T
-    labels: dict[str, Tensor] = field(default_factory=dict, kw_only=True)  # by level, NaN where missing
+    labels: dict[str, Tensor] = field(default_factory=dict, kw_only=True)  # by target, NaN where missing
 
     @property
     def in_words(self) -> Tensor:
@@ -113,7 +116,7 @@ class Batch:
     def to(self, device: torch.device) -> "Batch":
         names = (attribute.name for attribute in fields(self) if attribute.name != "labels")
         tensors = {name: getattr(self, name).to(device, non_blocking=True) for name in names}
-        labels = {level: values.to(device, non_blocking=True) for level, values in self.labels.items()}
+        labels = {name: values.to(device, non_blocking=True) for name, values in self.labels.items()}
         return Batch(**tensors, labels=labels)
 
 
@@ -159,18 +162,10 @@ def _positions(
     return word_of_subword, flags, np.flatnonzero((flags[..., STARTS_WORD] & in_mt) | (place == mt_end))
 
 
-def collate_labelled(windows: Sequence[Window], vocabulary: Vocabulary, levels: Sequence[Level]) -> Batch:
-    """A batch with the labels of `levels`. Those of any other level count as missing."""
-
-    def values(window: Window, level: Level) -> list[float]:
-        label = window.example.label(level) if level in levels else None
-        if level == "sentence":
-            return [np.nan if label is None else label]
-        span = window.span(level)
-        return [np.nan] * (span.stop - span.start) if label is None else list(label[span])
-
+def collate_labelled(windows: Sequence[Window], vocabulary: Vocabulary, used: Collection[str]) -> Batch:
+    """A batch with the labels of the `used` targets. Those of any other count as missing."""
     batch = collate(windows, vocabulary)
-    for level in LEVELS:
-        labels = [value for window in windows for value in values(window, level)]
-        batch.labels[level] = torch.tensor(labels, dtype=torch.float32)
+    for name, target in TARGETS.items():
+        labels = [value for window in windows for value in target.values(window.example)[window.span(target.level)]]
+        batch.labels[name] = torch.from_numpy(np.array(labels if name in used else [None] * len(labels), np.float32))
     return batch

@@ -1,61 +1,62 @@
-"""The detector: a sentence score and word, gap and source tags from one backbone."""
+"""The detector: a head for each trained target, on one backbone."""
 
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from directqe.data.example import LEVELS, TAG_LEVELS, Example, Level, tag_count
-from directqe.metrics import Flat
+from directqe.example import Example
 from directqe.models.backbone import Backbone
 from directqe.models.batches import Batch, Window, collate, encode, group
 from directqe.models.hardware import inference_batch_subwords, mixed_precision
 from directqe.models.network import Network
 from directqe.models.threads import on_free_cpus
-
-# Each subword has a logit for each of these, in the order of the stored weights. The values are their first biases.
-_HEADS = {"sentence": 0.0, "word": 0.0, "source_word": 0.0, "gap_before": -1.5, "gap_after": -1.5}  # few gaps are BAD
+from directqe.targets import SCORES, TARGETS, Flat, Target
 
 
 class Detector(Network):
     kind = "detector"
 
-    def __init__(self, backbone: Backbone, trained: Sequence[Level] = ()) -> None:
-        self.trained = list(trained)
-        super().__init__(backbone, trained=self.trained)
-        self.heads = nn.Linear(backbone.output_width, len(_HEADS))
-        nn.init.normal_(self.heads.weight, std=0.01)
-        self.heads.bias.data = torch.tensor(list(_HEADS.values()))
+    def __init__(self, backbone: Backbone, trained: Sequence[str] = ()) -> None:
+        super().__init__(backbone)
+        self.trained: list[str] = []
+        self.heads = nn.ModuleDict({"words": self._new_head(TARGETS["words"])})  # every score builds on it
+        self.add_targets(trained)
 
-    def mark_trained(self, levels: Iterable[Level]) -> None:
-        trained = {*self.trained, *levels}
-        self.trained[:] = [level for level in LEVELS if level in trained]
+    def description(self) -> dict[str, object]:
+        return {"trained": self.trained}
 
-    def logits(self, batch: Batch) -> dict[Level, Tensor]:
-        vectors = self.backbone(batch)
+    def add_targets(self, names: Iterable[str]) -> None:
+        """A new score starts as one that the detector already has, as all rank translations much alike."""
+        known_score = next((name for name in self.trained if name in SCORES), None)
+        wanted = {*self.trained, *names}
+        self.trained = [name for name in TARGETS if name in wanted]
+        for name in (name for name in self.trained if name not in self.heads):
+            is_inherited = known_score and name in SCORES
+            self.heads[name] = deepcopy(self.heads[known_score]) if is_inherited else self._new_head(TARGETS[name])  # type: ignore[index]
+
+    def _new_head(self, target: Target) -> nn.Linear:
+        """A logit for each subword. For gaps there are two: for the gap before the subword, and for the one after."""
+        head = nn.Linear(self.backbone.output_width, 2 if target.level == "gaps" else 1)
+        nn.init.normal_(head.weight, std=0.01)
+        nn.init.constant_(head.bias, target.first_bias)
+        return head
+
+    def logits(self, batch: Batch) -> dict[str, Tensor]:
+        vectors = self.backbone(batch).float()
         with torch.autocast(vectors.device.type, enabled=False):
-            outputs = self.heads(vectors.float()).flatten(0, 1)  # [B * T, heads]
-        sums = outputs.new_zeros(len(batch.word_subwords) + 1, len(_HEADS))
-        sums = sums.index_add(0, batch.word_of_subword.flatten(), outputs)
-        by_subword = _by_head(outputs)  # [B * T]
-        by_word = _by_head(sums[:-1] / batch.word_subwords[:, None])  # [W + S]
-        mt_words, mask = len(batch.row_of_word), batch.attention_mask
-        words = by_word["word"][:mt_words]
-        pooled = (by_subword["sentence"].view_as(mask) * mask).sum(1) / mask.sum(1)  # [B]
-        return {
-            "sentence": pooled + _bad_share(words, batch).logit(),  # the score is near the share of BAD words
-            "words": words,
-            "gaps": by_subword["gap_before"][batch.gaps] + by_subword["gap_after"][batch.gaps - 1],
-            "source": by_word["source_word"][mt_words:],
-        }
+            logits = {name: _pool(head(vectors), TARGETS[name], batch) for name, head in self.heads.items()}
+        bad_share = _bad_share(logits["words"], batch).logit()  # a score is near the share of BAD words
+        return {name: logits[name] + bad_share if name in SCORES else logits[name] for name in self.trained}
 
     def losses(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Squared error of the score and cross-entropy of the tags, in the order of `LEVELS`."""
+        """Squared error of scores and cross-entropy of classes, in the order of `trained`."""
         sums, counts = [], []
-        for level, logits in self.logits(batch).items():
-            known, gold = ~batch.labels[level].isnan(), batch.labels[level].nan_to_num()
-            if level == "sentence":
+        for name, logits in self.logits(batch).items():
+            known, gold = ~batch.labels[name].isnan(), batch.labels[name].nan_to_num()
+            if name in SCORES:
                 losses = (logits.sigmoid() - gold).square()
             else:
                 losses = nn.functional.binary_cross_entropy_with_logits(logits, gold, reduction="none")
@@ -65,19 +66,28 @@ class Detector(Network):
 
     @torch.no_grad()
     def detect(self, examples: Sequence[Example]) -> Flat:
-        """Scores and probabilities of BAD, for the levels that were trained."""
+        """Scores and probabilities, for the targets that were trained."""
         self.eval()
-        device, vocabulary = self.heads.weight.device, self.backbone.vocabulary
-        estimates = _Estimates(examples)
+        device, vocabulary = self.backbone.flags.device, self.backbone.vocabulary
+        estimates = {name: _Estimates(TARGETS[name], examples) for name in self.trained}
         with mixed_precision(device, self.allows_bf16):
             for windows in on_free_cpus(group(encode(examples, vocabulary), inference_batch_subwords(device))):
-                logits = self.logits(collate(windows, vocabulary).to(device))
-                estimates.add(windows, {level: values.sigmoid().cpu().numpy() for level, values in logits.items()})
-        return {level: estimates.mean(level) for level in self.trained}
+                for name, logits in self.logits(collate(windows, vocabulary).to(device)).items():
+                    estimates[name].add(windows, logits.sigmoid().cpu().numpy())
+        return {name: estimates[name].result() for name in self.trained}
 
 
-def _by_head(outputs: Tensor) -> dict[str, Tensor]:
-    return dict(zip(_HEADS, outputs.unbind(1), strict=True))
+def _pool(outputs: Tensor, target: Target, batch: Batch) -> Tensor:
+    """One logit for each label, from a head's `outputs` [B, T, 1 or 2]."""
+    if target.level == "sentence":
+        return (outputs[..., 0] * batch.attention_mask).sum(1) / batch.attention_mask.sum(1)  # [B]
+    by_subword = outputs.flatten(0, 1)  # [B * T, 1 or 2]
+    if target.level == "gaps":
+        return by_subword[batch.gaps, 0] + by_subword[batch.gaps - 1, 1]  # [W + B]
+    sums = outputs.new_zeros(len(batch.word_subwords) + 1)
+    by_word = sums.index_add(0, batch.word_of_subword.flatten(), by_subword[:, 0])[:-1] / batch.word_subwords  # [W + S]
+    mt_words = len(batch.row_of_word)
+    return by_word[:mt_words] if target.level == "words" else by_word[mt_words:]
 
 
 def _bad_share(word_logits: Tensor, batch: Batch) -> Tensor:
@@ -88,26 +98,28 @@ def _bad_share(word_logits: Tensor, batch: Batch) -> Tensor:
 
 
 class _Estimates:
-    """Puts the windows' outputs back in input order. Where windows meet, longer ones count for more."""
+    """Puts one target's outputs back in input order. Where windows meet, longer ones count for more."""
 
-    def __init__(self, examples: Sequence[Example]) -> None:
-        self._examples = examples
-        self._starts = {level: np.cumsum([0, *(tag_count(example, level) for example in examples)]) for level in LEVELS}
-        self._sums = {level: np.zeros((2, starts[-1])) for level, starts in self._starts.items()}
+    def __init__(self, target: Target, examples: Sequence[Example]) -> None:
+        self._target, self._examples = target, examples
+        self._starts = np.cumsum([0, *map(target.count, examples)])
+        self._sums, self._weights, self._greatest = np.zeros((3, self._starts[-1]))
 
-    def add(self, windows: Sequence[Window], outputs: Flat) -> None:
-        for level, values in outputs.items():
-            spans = [window.span(level) if level in TAG_LEVELS else slice(0, 1) for window in windows]
-            starts = self._starts[level][[window.index for window in windows]]
-            places = np.concatenate([np.arange(s.start, s.stop) + at for s, at in zip(spans, starts, strict=True)])
-            weights = np.repeat([window.subwords + 1 for window in windows], [s.stop - s.start for s in spans])
-            np.add.at(self._sums[level][0], places, values * weights)
-            np.add.at(self._sums[level][1], places, weights)
+    def add(self, windows: Sequence[Window], values: np.ndarray) -> None:
+        spans = [window.span(self._target.level) for window in windows]
+        starts = self._starts[[window.index for window in windows]]
+        places = np.concatenate([np.arange(span.start, span.stop) + at for span, at in zip(spans, starts, strict=True)])
+        weights = np.repeat([window.subwords + 1 for window in windows], [span.stop - span.start for span in spans])
+        np.add.at(self._sums, places, values * weights)
+        np.add.at(self._weights, places, weights)
+        np.maximum.at(self._greatest, places, values)
 
-    def mean(self, level: Level) -> np.ndarray:
-        values: np.ndarray = self._sums[level][0] / self._sums[level][1]
-        for example, start in zip(self._examples, self._starts[level], strict=False):
+    def result(self) -> np.ndarray:
+        target = self._target
+        is_fault_anywhere = target.level == "sentence" and target.classes  # one window's critical error is the whole's
+        values: np.ndarray = self._greatest if is_fault_anywhere else self._sums / self._weights
+        for example, start in zip(self._examples, self._starts, strict=False):
             if not (example.src and example.mt):  # with a side empty, all of the other is wrong
-                is_wrong = bool(example.src if level == "gaps" else example.src or example.mt)
-                values[start : start + tag_count(example, level)] = is_wrong
+                is_wrong = bool(example.src if target.level == "gaps" else example.src or example.mt)
+                values[start : start + target.count(example)] = is_wrong
         return values

@@ -12,7 +12,7 @@ from directqe.storage import read_manifest
 
 
 def open_backbone(settings: BackboneSettings, folder: Path) -> Backbone:
-    """A backbone whose weights are still to be loaded."""
+    """A backbone whose trained weights are still to be loaded."""
     manifest = read_manifest(folder, "backbone")
     if settings.kind == "scratch":
         return (NmtBackbone if settings.estimator else ScratchBackbone)(settings, folder, manifest)
@@ -21,6 +21,6 @@ def open_backbone(settings: BackboneSettings, folder: Path) -> Backbone:
 
 def new_backbone(settings: BackboneSettings, folder: Path) -> Backbone:
     backbone = open_backbone(settings, folder)
-    if settings.kind == "pretrained":
-        backbone.encoder.load_state_dict(backbone.initial_weights("encoder"))
+    if isinstance(backbone, PretrainedBackbone) and not backbone.has_adapters:
+        backbone.load_pretrained()
     return backbone

@@ -8,11 +8,12 @@ import torch
 from torch import Tensor, nn
 
 from directqe.config.settings import Masking
-from directqe.data.example import Example
+from directqe.errors import unexpected
+from directqe.example import Example
 from directqe.models.backbone import Backbone
 from directqe.models.batches import ALTERED, STARTS_WORD, Batch, Window, collate, encode
 from directqe.models.network import Network
-from directqe.models.vocabulary import Vocabulary
+from directqe.models.vocabulary import NO_MASK, Vocabulary
 
 
 class Generator(Network):
@@ -23,16 +24,21 @@ class Generator(Network):
     fits: Tensor  # [2, C], whether each was seen inside a word, and at the start of one
 
     def __init__(self, backbone: Backbone, candidate_count: int) -> None:
-        super().__init__(backbone, candidate_count=candidate_count)
+        super().__init__(backbone)
         width = backbone.width
-        self.head = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.LayerNorm(width))
+        self.head = nn.Sequential(nn.Linear(backbone.output_width, width), nn.GELU(), nn.LayerNorm(width))
         self.bias = nn.Parameter(torch.zeros(candidate_count))
         self.register_buffer("candidates", torch.zeros(candidate_count, dtype=torch.long))
         self.register_buffer("fits", torch.zeros(2, candidate_count, dtype=torch.bool))
 
+    def description(self) -> dict[str, object]:
+        return {"candidate_count": len(self.candidates)}
+
     @classmethod
     def new(cls, backbone: Backbone, target_words: Iterable[str]) -> "Generator":
         vocabulary = backbone.vocabulary
+        if vocabulary.mask == NO_MASK:
+            raise unexpected("generator.backbone", "an encoder whose tokenizer has a mask token", "one without")
         fits = np.zeros((2, vocabulary.size), bool)
         for word in map(vocabulary.word, target_words):
             fits[0, list(word.subwords[1:])] = fits[1, word.subwords[0]] = True

@@ -6,7 +6,6 @@ import platform
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from functools import cache
 
 import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
@@ -49,14 +48,23 @@ def has_native_bf16(device: torch.device) -> bool:
 def has_fast_int8(device: torch.device) -> bool:
     """Without VNNI, a CPU's byte products overflow."""
     capabilities = torch.cpu.get_capabilities()
-    return device.type == "cpu" and bool(capabilities.get("avx512_vnni") or capabilities.get("avx_vnni"))
+    has_vnni = capabilities.get("avx512_vnni") or capabilities.get("avx_vnni")
+    return device.type == "cpu" and bool(has_vnni) and has_onednn_operators()
 
 
-@cache
-def trains_faster_in_int8() -> bool:
+def has_onednn_operators() -> bool:
+    """The fast paths call private operators, which a build or a later version of torch may lack."""
+    needed = {
+        "mkldnn": ("_reorder_linear_weight", "_linear_pointwise"),
+        "onednn": ("qlinear_prepack", "qlinear_pointwise"),
+    }
+    has_all = all(hasattr(getattr(torch.ops, library), name) for library, names in needed.items() for name in names)
+    return torch.backends.mkldnn.is_available() and has_all
+
+
+def trains_faster_in_int8(device: torch.device) -> bool:
     """AVX-512 multiplies bytes twice as fast as bf16. With AMX, products are too quick to pay for the rounding."""
-    capabilities = torch.cpu.get_capabilities()
-    return bool(capabilities.get("avx512_bf16") and not capabilities.get("amx_bf16"))
+    return has_fast_int8(device) and not torch.cpu.get_capabilities().get("amx_bf16")
 
 
 def inference_batch_subwords(device: torch.device) -> int:

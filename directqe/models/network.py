@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import torch
-from pydantic import TypeAdapter
 from torch import Tensor, nn
 
-from directqe.config.settings import BackboneSettings
+from directqe.config.settings import parse_backbone
+from directqe.migration import upgrade_heads, upgrade_network
 from directqe.models import hardware
 from directqe.models.backbone import Backbone, read_weights, write_weights
 from directqe.models.batches import Batch
@@ -15,6 +15,7 @@ from directqe.models.factory import open_backbone
 from directqe.models.fast.bert import Bert
 from directqe.models.fast.int8 import Ranges, quantize
 from directqe.models.fast.packed_linear import speed_up
+from directqe.models.lora import is_adapter, merge_adapters
 from directqe.storage import CURVES, WEIGHTS, atomic, read_manifest, write_json, write_manifest
 
 
@@ -24,9 +25,13 @@ class Network(nn.Module):
     kind: ClassVar[str]
     allows_bf16 = True  # false keeps prediction in fp32
 
-    def __init__(self, backbone: Backbone, **description: Any) -> None:
+    def __init__(self, backbone: Backbone) -> None:
         super().__init__()
-        self.backbone, self._description = backbone, description
+        self.backbone = backbone
+
+    def description(self) -> dict[str, object]:
+        """The constructor's arguments after the backbone."""
+        raise NotImplementedError
 
     def losses(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """For each part of the objective, the sum of its losses and how many labels that sum covers."""
@@ -37,6 +42,7 @@ class Network(nn.Module):
 
     def for_prediction(self, device: torch.device, ranges: Ranges | None = None) -> Self:
         """Make it as fast as the device allows, in int8 given `ranges`. It can't be trained or saved afterwards."""
+        merge_adapters(self.backbone.encoder)
         if self.allows_bf16 and isinstance(encoder := self.backbone.encoder, Bert):
             if ranges and hardware.has_fast_int8(device):
                 quantize(encoder, ranges)
@@ -45,20 +51,33 @@ class Network(nn.Module):
         return self.eval().to(device)
 
     def parameter_count(self) -> int:
-        return sum(weight.numel() for weight in {*self.parameters(), self.backbone.embeddings})
+        """Of the network that predicts, whose adapters are merged."""
+        weights = {weight for name, weight in self.named_parameters() if not is_adapter(name)}
+        return sum(weight.numel() for weight in weights | {self.backbone.embeddings})
+
+    def trained_weights(self) -> dict[str, Tensor]:
+        """All that the backbone's folder does not hold."""
+        return {name: tensor for name, tensor in self.state_dict().items() if not self._is_frozen(name)}
+
+    def load_trained_weights(self, weights: dict[str, Tensor]) -> None:
+        frozen = {name: tensor for name, tensor in self.state_dict().items() if self._is_frozen(name)}
+        self.load_state_dict(frozen | weights)
+
+    def _is_frozen(self, name: str) -> bool:
+        return self.backbone.has_adapters and name.startswith("backbone.encoder.") and not is_adapter(name)
 
     def save(self, out: Path, curves: list[dict[str, Any]]) -> None:
         with atomic(out) as draft:
             draft.mkdir()
-            write_weights(draft / WEIGHTS, self.state_dict())
+            write_weights(draft / WEIGHTS, self.trained_weights())
             write_json(draft / CURVES, {"curves": curves})
-            write_manifest(draft, self.kind, {"backbone": self.backbone.settings.model_dump()} | self._description)
+            write_manifest(draft, self.kind, {"backbone": self.backbone.settings.model_dump()} | self.description())
 
     @classmethod
     def load(cls, folder: Path, backbone_folder: Path) -> Self:
-        description = read_manifest(folder, cls.kind)
+        description = upgrade_network(read_manifest(folder, cls.kind), folder)
         del description["kind"], description["format_version"]
-        settings: BackboneSettings = TypeAdapter(BackboneSettings).validate_python(description.pop("backbone"))
+        settings = parse_backbone(description.pop("backbone"))
         network = cls(open_backbone(settings, backbone_folder), **description)
-        network.load_state_dict(read_weights(folder / WEIGHTS))
+        network.load_trained_weights(upgrade_heads(read_weights(folder / WEIGHTS), network.state_dict()))
         return network.eval()

@@ -7,25 +7,39 @@ import torch
 from torch import Tensor
 
 from directqe.config.settings import Pretrained
-from directqe.models.backbone import Backbone, read_weights
+from directqe.models.backbone import EMBEDDINGS, Backbone, read_weights
 from directqe.models.batches import IN_MT, Batch
-from directqe.models.fast.bert import Bert
+from directqe.models.fast.bert import Bert, fits_fast_path
+from directqe.models.lora import add_adapters
 
 
 class PretrainedBackbone(Backbone):
     """Its word embeddings, most of a multilingual encoder's parameters, stay frozen in half precision."""
 
-    encoder: Bert
-
     def __init__(self, settings: Pretrained, folder: Path, manifest: dict[str, Any]) -> None:
-        super().__init__(settings, folder, manifest, manifest["encoder"]["hidden_size"])
-        with torch.device("meta"):  # random weights would take a second to draw, only to be replaced
-            self.encoder = Bert(manifest["encoder"], settings.dropout)
-        self.encoder.to_empty(device="cpu")
-        self._mt_type = manifest["layout"]["mt_type"]
-        self.register_buffer("embeddings", read_weights(folder / "embeddings.safetensors")["words"], False)
+        embeddings, config = read_weights(folder / EMBEDDINGS)["words"], manifest["encoder"]
+        super().__init__(settings, folder, manifest, embeddings.shape[1])
+        self.register_buffer("embeddings", embeddings, persistent=False)
+        self.encoder, self._mt_type = new_encoder(config, settings.dropout), manifest["layout"]["mt_type"]
+        self.output_width = manifest.get("output_width", self.width)
+        if settings.adapter_rank:
+            self.load_pretrained()
+            add_adapters(self.encoder, settings.adapter_rank)
+
+    def load_pretrained(self) -> None:
+        self.encoder.load_pretrained(self.initial_weights("encoder"))  # type: ignore[operator]
 
     def forward(self, batch: Batch) -> Tensor:
-        embedded, types = self.embed(batch), batch.flags[..., IN_MT] * self._mt_type
-        vectors = self.encoder(embedded[batch.attention_mask], types[batch.attention_mask], batch.attention_mask)
-        return torch.zeros_like(embedded).index_put_((batch.attention_mask,), vectors)  # [B, T, width]
+        vectors: Tensor = self.encoder(self.embed(batch), batch.flags[..., IN_MT] * self._mt_type, batch.attention_mask)
+        return vectors  # [B, T, output width]
+
+
+def new_encoder(config: dict[str, Any], dropout: float) -> torch.nn.Module:
+    """With weights that are still to be loaded."""
+    if not fits_fast_path(config):
+        from directqe.models.transformers_encoder import TransformersEncoder  # transformers takes seconds to import
+
+        return TransformersEncoder(config, dropout)
+    with torch.device("meta"):  # random weights would take a second to draw, only to be replaced
+        encoder = Bert(config, dropout)
+    return encoder.to_empty(device="cpu")

@@ -10,6 +10,7 @@ from tokenizers import Tokenizer
 from directqe.text.words import UNSPACED
 
 _WORD_MARK = "▁"
+NO_MASK = -1  # in the layout of a tokenizer that has no mask token
 MAX_WORD_SUBWORDS = 48  # a longer "word" is a URL or a hash, and is judged by its beginning
 
 

@@ -1,53 +1,60 @@
-"""How detectors are combined: weights and OK/BAD thresholds, chosen on dev alone."""
+"""How detectors are combined: weights and thresholds, chosen on dev alone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from directqe.data.example import TAG_LEVELS, Level
-from directqe.metrics import Flat, best_threshold, confusions, threshold_curve, where_labelled
+from directqe.metrics import best_threshold, confusions, threshold_curve, where_labelled
+from directqe.targets import TARGETS, Flat, Target
 
 
 @dataclass
 class Ensemble:
-    weights: dict[Level, list[float]]  # for each trained level, one a member, adding up to 1
-    thresholds: dict[Level, float]
+    weights: dict[str, list[float]]  # for each trained target, one a member, adding up to 1
+    thresholds: dict[str, float]  # by the names in each target's `cuts`
 
     @classmethod
-    def fit(cls, members: Sequence[Flat], gold: Flat) -> "Ensemble":
-        """Where dev has no labels for a level, the members count equally and the threshold is a half."""
-        levels = [level for level in members[0] if all(level in member for member in members)]
-        weights = {level: _weights([member[level] for member in members], gold.get(level)) for level in levels}
-        ensemble = cls(weights, {level: 0.5 for level in levels if level in TAG_LEVELS})
-        for level, curve in threshold_curves(ensemble.combine(members), gold).items():
-            ensemble.thresholds[level] = best_threshold(curve)
+    def fit(cls, members: Sequence[Flat], gold: Flat, inherited: Mapping[str, float] | None = None) -> "Ensemble":
+        """Where dev has no labels, the members count equally, and a threshold is inherited or halfway to its class."""
+        names = [name for name in members[0] if all(name in member for member in members)]
+        weights = {name: _weights([member[name] for member in members], gold.get(name)) for name in names}
+        halfway = {cut: value for name in names for cut, value in _halfway(TARGETS[name]).items()}
+        ensemble = cls(weights, {cut: (inherited or {}).get(cut, value) for cut, value in halfway.items()})
+        for cut, curve in threshold_curves(ensemble.combine(members), gold).items():
+            ensemble.thresholds[cut] = best_threshold(curve)
         return ensemble
 
     def combine(self, members: Sequence[Flat]) -> Flat:
         return {
-            level: np.average([member[level] for member in members], axis=0, weights=weights)
-            for level, weights in self.weights.items()
+            name: np.average([member[name] for member in members], axis=0, weights=weights)
+            for name, weights in self.weights.items()
         }
 
     def decide(self, estimates: Flat) -> Flat:
-        """Scores as they are, and tags in place of probabilities."""
-        return estimates | {level: estimates[level] >= threshold for level, threshold in self.thresholds.items()}
+        """Scores as they are, and classes in place of probabilities."""
+        return {name: TARGETS[name].decode(values, self.thresholds) for name, values in estimates.items()}
 
 
-def threshold_curves(estimates: Flat, gold: Flat) -> Flat:
-    """MCC by threshold. For gaps it is pooled with the words', as WMT scores them.
+def threshold_curves(estimates: Flat, gold: Flat) -> dict[str, np.ndarray]:
+    """MCC by threshold, for each class that dev has. For gaps it is pooled with the words', as WMT scores them.
 
     BAD gaps are so rare that their own MCC can peak where half of all gaps are called BAD.
     """
-    curves: Flat = {}
-    for level in (level for level in TAG_LEVELS if level in estimates and level in gold):
+    curves: dict[str, np.ndarray] = {}
+    for name in (name for name in TARGETS if name in estimates and name in gold):
         words = None
-        if level == "gaps" and "words" in curves:
-            tags = estimates["words"] >= best_threshold(curves["words"])
-            words = confusions(gold["words"], tags)[0]
-        curves[level] = threshold_curve(gold[level], estimates[level], pooled_with=words)
+        if name == "gaps" and "words" in curves:
+            words = confusions(gold["words"], estimates["words"] >= best_threshold(curves["words"]))[0]
+        labels, values = where_labelled(gold[name].astype(float), estimates[name])
+        for cut, least in TARGETS[name].cuts.items():
+            if len(set(reached := labels >= least)) == 2 or words is not None:
+                curves[cut] = threshold_curve(reached, values, pooled_with=words)
     return curves
+
+
+def _halfway(target: Target) -> dict[str, float]:
+    return {cut: value - 0.5 / len(target.cuts) for cut, value in target.cuts.items()}
 
 
 def _weights(members: list[np.ndarray], gold: np.ndarray | None) -> list[float]:

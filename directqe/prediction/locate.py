@@ -2,10 +2,18 @@
 
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
+from directqe.config.settings import BackboneSettings, parse_backbone
 from directqe.errors import DirectQEError
+from directqe.migration import upgrade_model, upgrade_network
 from directqe.storage import read_manifest
+
+
+class StoredMember(NamedTuple):
+    folder: Path
+    backbone_folder: Path
+    settings: BackboneSettings
 
 
 def find_model(name: str | Path) -> tuple[Path, dict[str, Any]]:
@@ -13,7 +21,20 @@ def find_model(name: str | Path) -> tuple[Path, dict[str, Any]]:
     folder = Path(name).expanduser()
     if re.fullmatch(r"\w[\w.-]*/[\w.-]+", str(name)) and not folder.parent.exists():
         folder = _download(str(name))
-    return folder, read_manifest(folder, "model")
+    return folder, upgrade_model(read_manifest(folder, "model"))
+
+
+def stored_members(name: str | Path) -> list[StoredMember]:
+    model, manifest = find_model(name)
+    members = []
+    for number, backbone in enumerate(manifest["member_backbones"]):
+        folder = model / "members" / str(number)
+        members.append(StoredMember(folder, model / "backbones" / str(backbone), member_settings(folder)))
+    return members
+
+
+def member_settings(detector: Path) -> BackboneSettings:
+    return parse_backbone(upgrade_network(read_manifest(detector, "detector"), detector)["backbone"])
 
 
 def _download(repository: str) -> Path:

@@ -7,20 +7,20 @@ from typing import Any
 
 import torch
 
-from directqe.data.example import Example
 from directqe.errors import unexpected
+from directqe.example import Example
 from directqe.formats.objects import records_of, side_by_side
 from directqe.formats.record import Reading, Record
-from directqe.metrics import Flat
 from directqe.models import hardware
 from directqe.models.detector import Detector
 from directqe.models.fast.int8 import Ranges, read_ranges
 from directqe.prediction.ensemble import Ensemble
-from directqe.prediction.locate import find_model
-from directqe.prediction.result import Prediction, by_sentence, describe, relabel
+from directqe.prediction.locate import find_model, stored_members
+from directqe.prediction.result import Prediction, describe
 from directqe.prediction.segments import check_first_records, languages_of
 from directqe.streams import chunks
-from directqe.text.languages import UNKNOWN, parse_pair
+from directqe.targets import Flat, by_sentence, relabel
+from directqe.text.languages import UNKNOWN, Languages, parse_pair
 from directqe.text.words import canonical, checked_tokenize
 
 _CHUNK = 2000  # sentences sorted by length together: more would save little padding
@@ -28,9 +28,10 @@ _CHUNK = 2000  # sentences sorted by length together: more would save little pad
 
 @dataclass
 class Model:
-    languages: tuple[str, str]
+    languages: Languages  # unknown for a model of several pairs
     members: list[Detector]
     ensemble: Ensemble
+    main_score: str | None  # the target that a prediction's `score` repeats
     parameters: int  # of all members together, frozen embeddings included
 
     @classmethod
@@ -38,13 +39,12 @@ class Model:
         folder, manifest = find_model(path)
         chosen = hardware.named_device(device) if device else hardware.best_device()
         members, parameters = [], 0
-        for number, backbone in enumerate(manifest["member_backbones"]):
-            member_folder = folder / "members" / str(number)
-            member = Detector.load(member_folder, folder / "backbones" / str(backbone))
+        for stored in stored_members(folder):
+            member = Detector.load(stored.folder, stored.backbone_folder)
             parameters += member.parameter_count()
-            members.append(_in_precision(member, chosen, precision, read_ranges(member_folder)))
+            members.append(_in_precision(member, chosen, precision, read_ranges(stored.folder)))
         ensemble = Ensemble(manifest["weights"], manifest["thresholds"])
-        return cls(tuple(manifest["languages"]), members, ensemble, parameters)
+        return cls(tuple(manifest["languages"]), members, ensemble, manifest["main_score"], parameters)
 
     def predict(
         self,
@@ -95,7 +95,7 @@ class Model:
             estimates = self.estimate([_canonical(example) for example in examples])
             labelled = relabel(examples, self.ensemble.decide(estimates))
             for record, example, values in zip(records, labelled, by_sentence(examples, estimates), strict=True):
-                yield describe(record, example, values.get("words"))
+                yield describe(record, example, values, self.main_score)
 
 
 def _in_precision(member: Detector, device: torch.device, precision: str, ranges: Ranges | None) -> Detector:

@@ -1,18 +1,17 @@
 """What a model says about one translation."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any, TypedDict
 
-import numpy as np
-
-from directqe.data.example import LABEL_FIELDS, Example, Level, tag_count
 from directqe.data.tags import tag_names
 from directqe.errors import DirectQEError
+from directqe.example import Example
 from directqe.formats.record import Record
-from directqe.metrics import Flat
+from directqe.targets import SCORES, SEVERITY
 from directqe.text.words import locate
+
+_SEVERITY_NAMES = {value: name for name, value in SEVERITY.class_values.items()}
 
 
 class Span(TypedDict):
@@ -21,12 +20,16 @@ class Span(TypedDict):
     start: int
     end: int
     text: str
+    severity: str | None  # of its worst word
 
 
 class Prediction(TypedDict):
     """A line of `directqe predict`. What comes from a head that was never trained is None."""
 
     score: float | None
+    scores: dict[str, float | None]
+    risk: float | None
+    critical: bool | None
     src: str
     mt: str
     words: list[str]
@@ -45,49 +48,40 @@ def score_of(prediction: Prediction) -> float:
     return prediction["score"]
 
 
-def by_sentence(examples: Sequence[Example], flat: Flat) -> Iterator[dict[Level, Any]]:
-    """Undo `metrics.flatten`: each example's own values."""
-    parts = {
-        level: np.split(values, np.cumsum([tag_count(example, level) for example in examples]))
-        for level, values in flat.items()
-    }
-    for index in range(len(examples)):
-        yield {
-            level: values[index].item() if level == "sentence" else values[index].tolist()
-            for level, values in parts.items()
-        }
+def describe(record: Record, labelled: Example, estimates: Mapping[str, Any], main_score: str | None) -> Prediction:
+    """`labelled` has the model's decisions, and `estimates` its scores and probabilities, by target."""
 
-
-def relabel(examples: Sequence[Example], decided: Flat) -> Iterator[Example]:
-    """The examples with predicted labels in place of any that they had."""
-    for example, labels in zip(examples, by_sentence(examples, decided), strict=True):
-        yield replace(example, **{field: labels.get(level) for level, field in LABEL_FIELDS.items()})  # type: ignore[arg-type]
-
-
-def describe(record: Record, labelled: Example, probabilities: list[float] | None) -> Prediction:
     def names(tags: list[bool] | None) -> list[str] | None:
         return None if tags is None else tag_names(tags)
 
+    def rounded(target: str | None) -> float | None:
+        return round(estimates[target], 6) if target and target in estimates else None
+
     return Prediction(
-        score=None if labelled.score is None else round(labelled.score, 6),
+        score=rounded(main_score),
+        scores={name: rounded(name) for name in SCORES},
+        risk=rounded("critical"),
+        critical=None if labelled.critical is None else bool(labelled.critical),
         src=record.text("src"),
         mt=record.text("mt"),
         words=labelled.mt,
         tags=names(labelled.tags),
-        probs=probabilities and [round(probability, 4) for probability in probabilities],
+        probs=[round(probability, 4) for probability in estimates["words"]] if "words" in estimates else None,
         gap_tags=names(labelled.gap_tags),
         source_words=labelled.src,
         source_tags=names(labelled.source_tags),
-        spans=None if labelled.tags is None else error_spans(record.text("mt"), labelled.mt, labelled.tags),
+        spans=None if labelled.tags is None else error_spans(record.text("mt"), labelled),
         input=record.other,
     )
 
 
-def error_spans(mt: str, words: Sequence[str], tags: Sequence[bool]) -> list[Span]:
-    spans = []
-    for is_bad, run in groupby(zip(tags, locate(mt, words), strict=True), key=lambda word: word[0]):
+def error_spans(mt: str, labelled: Example) -> list[Span]:
+    tags: Sequence[bool] = labelled.tags or []
+    spans, offsets = [], locate(mt, labelled.mt)
+    for is_bad, run in groupby(range(len(tags)), key=tags.__getitem__):
         if is_bad:
-            offsets = [offset for _, offset in run]
-            start, end = offsets[0][0], offsets[-1][1]
-            spans.append(Span(start=start, end=end, text=mt[start:end]))
+            places = list(run)
+            start, end = offsets[places[0]][0], offsets[places[-1]][1]
+            worst = max(labelled.severity[place] or 0 for place in places) if labelled.severity else None
+            spans.append(Span(start=start, end=end, text=mt[start:end], severity=_SEVERITY_NAMES.get(worst)))  # type: ignore[arg-type]
     return spans

@@ -12,25 +12,28 @@ import pyarrow.parquet as pq
 from pydantic_core import to_jsonable_python
 from rich.console import Console
 
-from directqe.data.example import Example
 from directqe.data.tags import bad_flags
 from directqe.data.wmt import write_labels
+from directqe.example import Example
 from directqe.formats.columns import COLUMN_NAMES, plain_name
 from directqe.outputs import Outputs
 from directqe.prediction.result import Prediction
 from directqe.streams import chunks
+from directqe.targets import SCORES
 from directqe.terminal import marked
 from directqe.text.display import inert, spreadsheet_cell
 from directqe.text.words import without_spaces
 
 _TEXTS = pa.list_(pa.string())
-_SPAN = pa.struct({"start": pa.int64(), "end": pa.int64(), "text": pa.string()})
+_SPAN = pa.struct({"start": pa.int64(), "end": pa.int64(), "text": pa.string(), "severity": pa.string()})
 _SCHEMA = pa.schema(
     {"score": pa.float64(), "src": pa.string(), "mt": pa.string(), "probs": pa.list_(pa.float64())}
     | dict.fromkeys(("words", "tags", "gap_tags", "source_words", "source_tags"), _TEXTS)
-    | {"spans": pa.list_(_SPAN)}
+    | {"spans": pa.list_(_SPAN), "scores": pa.struct(dict.fromkeys(SCORES, pa.float64()))}
+    | {"risk": pa.float64(), "critical": pa.bool_()}
 )
 _TSV_LISTS = ("words", "tags", "gap_tags", "source_words", "source_tags")
+_TSV_SCORES = [f"score_{name}" for name in SCORES]
 _ARROW_TYPES = {
     frozenset({int}): pa.int64(),
     frozenset({float}): pa.float64(),
@@ -44,7 +47,7 @@ Carried = dict[str, pa.Field]  # the input's other columns, by their own names, 
 
 def carried_columns(value_types: Mapping[str, set[type]], stated_types: Mapping[str, pa.DataType]) -> Carried:
     """A name that a reader would take for one of our columns, such as `score`, gets `input_` before it."""
-    taken, columns = {*_SCHEMA.names, "errors"}, {}
+    taken, columns = {*_SCHEMA.names, "errors", *_TSV_SCORES}, {}
     for role in ("src", "mt", "score", "tags", "source_tags"):
         taken.update(COLUMN_NAMES[role][0].split())
     for name, types in value_types.items():
@@ -76,13 +79,14 @@ def write_tsv(predictions: Iterable[Prediction], carried: Carried, file: TextIO)
     """For a spreadsheet, so quoted as spreadsheets expect."""
     writer = csv.writer(file, "excel-tab", lineterminator="\n")
     carried_names = [spreadsheet_cell(column.name) for column in carried.values()]
-    writer.writerow(["score", "src", "mt", "errors", *_TSV_LISTS, *carried_names])
+    writer.writerow(["score", "src", "mt", "errors", *_TSV_LISTS, *_TSV_SCORES, "risk", "critical", *carried_names])
     for prediction in predictions:
         errors = " | ".join(span["text"] for span in prediction["spans"] or [])
         lists = [" ".join(map(without_spaces, prediction[name] or [])) for name in _TSV_LISTS]  # type: ignore[literal-required]
         others = [_as_text(prediction["input"].get(name)) or "" for name in carried]
-        texts = (prediction["src"], prediction["mt"], errors, *lists, *others)
-        writer.writerow([prediction["score"], *map(spreadsheet_cell, texts)])
+        texts = map(spreadsheet_cell, (prediction["src"], prediction["mt"], errors, *lists))
+        estimates = (*prediction["scores"].values(), prediction["risk"], prediction["critical"])
+        writer.writerow([prediction["score"], *texts, *estimates, *map(spreadsheet_cell, others)])
 
 
 def write_view(predictions: Iterable[Prediction], _: Carried, file: TextIO) -> None:

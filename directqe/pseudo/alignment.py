@@ -1,12 +1,15 @@
 """Source tags for pseudo data, from a word aligner of the kind that made WMT's: IBM model 1, near the diagonal."""
 
 from collections.abc import Iterable
-from dataclasses import replace
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from pathlib import Path
 
 import numpy as np
+import torch
 
-from directqe.data.example import Example
+from directqe.example import Example
+from directqe.models.backbone import read_weights, write_weights
 from directqe.text.labels import align
 
 _ITERATIONS = 5
@@ -16,29 +19,50 @@ _PRIOR_COUNT, _PRIOR_WORDS = 0.001, 10_000  # keep a rare source word from claim
 _UNSEEN = 1e-6  # the probability of two words that never met
 
 
+@dataclass
 class Aligner:
-    def __init__(self, pairs: Iterable[Example]) -> None:
+    words: list[str]  # of both sides, in lower case
+    links: np.ndarray  # the sorted keys of all two words that met
+    probabilities: np.ndarray  # for each link: of its target word, given its source word
+
+    @classmethod
+    def train(cls, pairs: Iterable[Example]) -> "Aligner":
         pairs = [pair for pair in pairs if pair.ref and 0 < len(pair.src) * len(pair.ref) <= _MOST_LINKS]
-        words = dict.fromkeys(word.lower() for pair in pairs for word in (*pair.src, *(pair.ref or [])))
-        self._ids = {word: number for number, word in enumerate(words, start=1)}  # 0 is any other word
-        tables = [self._keys(pair) for pair in pairs] or [np.zeros((1, 1), np.int64)]
-        self._known, links = np.unique(np.concatenate([table.ravel() for table in tables]), return_inverse=True)
+        words = list(dict.fromkeys(word.lower() for pair in pairs for word in (*pair.src, *(pair.ref or []))))
+        ids = _numbered(words)
+        tables = [_keys(pair, ids) for pair in pairs] or [np.zeros((1, 1), np.int64)]
+        links, places = np.unique(np.concatenate([table.ravel() for table in tables]), return_inverse=True)
         nearness = np.concatenate([_nearness(*table.shape).ravel() for table in tables])
         choices = np.concatenate([np.full(len(table), table.shape[1]) for table in tables])  # for each target word
-        sources, self._chances = self._known >> 32, np.ones(len(self._known))
+        sources, probabilities = links >> 32, np.ones(len(links))
         for _ in range(_ITERATIONS):
-            weights = self._chances[links] * nearness
+            weights = probabilities[places] * nearness
             weights /= np.add.reduceat(weights, choices.cumsum() - choices).repeat(choices)
-            counts = np.bincount(links, weights)
+            counts = np.bincount(places, weights)
             totals = np.bincount(sources, counts) + _PRIOR_COUNT * _PRIOR_WORDS
-            self._chances = (counts + _PRIOR_COUNT) / totals[sources]
+            probabilities = (counts + _PRIOR_COUNT) / totals[sources]
+        return cls(words, links, probabilities.astype(np.float32))
+
+    def save(self, path: Path) -> None:
+        """All but the words."""
+        write_weights(
+            path, {"links": torch.from_numpy(self.links), "probabilities": torch.from_numpy(self.probabilities)}
+        )
+
+    @classmethod
+    def load(cls, path: Path, words: list[str]) -> "Aligner":
+        return cls(words, **{name: tensor.numpy() for name, tensor in read_weights(path).items()})
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return _numbered(self.words)
 
     def sources(self, pair: Example) -> np.ndarray:
         """For each word of the reference, the place of the source word that it translates."""
-        keys = self._keys(pair)
-        places = np.searchsorted(self._known, keys).clip(max=len(self._known) - 1)
-        chances = np.where(self._known[places] == keys, self._chances[places], _UNSEEN)
-        return np.asarray((chances * _nearness(*keys.shape)).argmax(1))
+        keys = _keys(pair, self._ids)
+        places = np.searchsorted(self.links, keys).clip(max=len(self.links) - 1)
+        probabilities = np.where(self.links[places] == keys, self.probabilities[places], _UNSEEN)
+        return np.asarray((probabilities * _nearness(*keys.shape)).argmax(1))
 
     def with_source_tags(self, example: Example) -> Example:
         """A source word is BAD if the MT replaces or lacks a reference word that translates it."""
@@ -47,10 +71,15 @@ class Aligner:
         bad = set(self.sources(example)[lost].tolist())
         return replace(example, source_tags=[place in bad for place in range(len(example.src))])
 
-    def _keys(self, pair: Example) -> np.ndarray:
-        """[reference words, source words], one number for each two words."""
-        src, ref = (np.array([self._ids.get(word.lower(), 0) for word in side]) for side in (pair.src, pair.ref or []))
-        return np.asarray(src << 32 | ref[:, None])
+
+def _numbered(words: list[str]) -> dict[str, int]:
+    return {word: number for number, word in enumerate(words, start=1)}  # 0 is any other word
+
+
+def _keys(pair: Example, ids: dict[str, int]) -> np.ndarray:
+    """[reference words, source words], one number for each two words."""
+    src, ref = (np.array([ids.get(word.lower(), 0) for word in side]) for side in (pair.src, pair.ref or []))
+    return np.asarray(src << 32 | ref[:, None])
 
 
 @lru_cache(maxsize=4096)

@@ -1,6 +1,5 @@
 """The folder of all rounds and shards, as one Hive-partitioned dataset."""
 
-from itertools import cycle, islice
 from pathlib import Path
 
 from directqe.storage import check_stamp, fingerprint, is_stamped, read_json, stamp, write_json
@@ -28,9 +27,8 @@ def collect(*, rounds: int, shards: int, out: Path) -> None:
     write_json(out, stamp("pseudo dataset") | listing)
 
 
-def read_rounds(listing: Path, passes: int | None = None) -> list[list[Path]]:
-    """The shards of each round, from what `collect` wrote. For more `passes` than rounds, the rounds repeat."""
+def read_rounds(listing: Path) -> list[list[Path]]:
+    """The shards of each round, from what `collect` wrote."""
     dataset = read_json(listing)
     check_stamp(listing, dataset, "pseudo dataset")
-    rounds = shard_paths(listing.parent, dataset["rounds"], dataset["shards"])
-    return list(islice(cycle(rounds), passes or len(rounds)))
+    return shard_paths(listing.parent, dataset["rounds"], dataset["shards"])

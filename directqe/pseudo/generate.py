@@ -1,35 +1,61 @@
 """The generate stage: one shard of one round, streamed to Parquet."""
 
-import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import compress
+from operator import attrgetter
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import pyarrow as pa
 
 from directqe.config.settings import Noise
-from directqe.data.labelled import label_from_post_edit
 from directqe.data.parquet import from_table, to_table, write_tables
 from directqe.data.prepared import Prepared
+from directqe.example import Example
 from directqe.models.generator import Generator
 from directqe.models.hardware import set_up
 from directqe.progress import Progress
-from directqe.pseudo.alignment import Aligner
-from directqe.pseudo.fit import fit_edits
-from directqe.pseudo.lexicon import Lexicon
-from directqe.pseudo.rewrite import Rewriter
+from directqe.pseudo.fit import Fitted
+from directqe.pseudo.sources.edits import GeneratorEdits
+from directqe.pseudo.sources.failures import GrossFailures
+from directqe.pseudo.sources.masking import PaperMasking
+from directqe.pseudo.sources.own_mt import OwnMt
+from directqe.pseudo.sources.source import Draw, ErrorSource
 
-log = logging.getLogger(__name__)
+SOURCES: dict[str, type[ErrorSource]] = {
+    "edits": GeneratorEdits,
+    "masking": PaperMasking,
+    "failures": GrossFailures,
+    "mt": OwnMt,
+}
 
-_FITTED_BLOCKS, _ALIGNED_BLOCKS, _LEXICON_BLOCKS = 8, 12, 100  # samples, as every shard's job reads them anew
+
+class Rewriter:
+    """Shares the parallel pairs out among the sources of errors, by their weights."""
+
+    def __init__(self, noise: Noise, fitted: Fitted, generator: Generator | None) -> None:
+        self._weights = {source.kind: source.weight for source in noise.sources}
+        self._sources = {kind: SOURCES[kind](noise, fitted, generator) for kind in self._weights}
+
+    def __call__(self, pairs: Sequence[Example], draw: Draw) -> list[Example]:
+        """The sources take arcs of a circle in turn, and each pair is a point on it: weights of 1 in all, one row."""
+        points, start, examples = np.random.default_rng([pairs[0].id, *draw, 1]).random(len(pairs)), 0.0, []
+        for kind, weight in self._weights.items():
+            if chosen := list(compress(pairs, (points - start) % 1 < weight)):
+                examples += [replace(example, origin=kind) for example in self._sources[kind](chosen, draw)]
+            start += weight
+        return sorted(examples, key=attrgetter("id"))
 
 
 def generate(
     *,
     pairs: Literal["parallel", "held_out"],
     prepared: Path,
-    generator: Path,
-    backbone_folder: Path,
+    fitted: Path,
+    generator: Path | None,
+    backbone_folder: Path | None,
     noise: Noise,
     seed: int,
     round: int = 0,
@@ -39,24 +65,18 @@ def generate(
     threads: int = 1,
 ) -> None:
     """Rewrite part `shard` of `shards` of the prepared parallel or held-out pairs."""
-    network = Generator.load(generator, backbone_folder).for_prediction(set_up(threads))
-    data = Prepared(prepared)
-    if noise.kind == "edits" and noise.edits.fit and data.has("train"):
-        noise = noise.model_copy(update={"edits": fit_edits(data.open("train").spread(_FITTED_BLOCKS), noise.edits)})
-        log.info("edits, as fitted to the training split: %s", noise.edits)
-    corpus, has_edits = data.open("parallel"), noise.kind == "edits"
-    rewrite = Rewriter(network, Lexicon(corpus.spread(_LEXICON_BLOCKS) if has_edits else (), network), noise)
-    file, aligner = data.open(pairs), Aligner(corpus.spread(_ALIGNED_BLOCKS)) if has_edits else None
+    device, data = set_up(threads), Prepared(prepared)
+    network = (
+        Generator.load(generator, backbone_folder).for_prediction(device) if generator and backbone_folder else None
+    )
+    rewrite, file, dataset = Rewriter(noise, Fitted.load(fitted), network), data.open(pairs), data.manifest()["name"]
     start, stop = (len(file) * part // shards for part in (shard, shard + 1))
 
     def tables() -> Iterator[pa.Table]:
         progress, rows = Progress("generating"), 0
         for table in filter(len, file.tables(start, stop)):
-            given = from_table(table)
-            examples = rewrite(given, (seed, round, shard))
-            if round == 0:  # the user's own MT would be the same in every round
-                examples += [label_from_post_edit(pair) for pair in given if pair.mt]
-            yield to_table(list(map(aligner.with_source_tags, examples)) if aligner else examples)
+            examples = rewrite(from_table(table), Draw(seed, round, shard))
+            yield to_table([replace(example, dataset=dataset) for example in examples])
             rows += len(table)
             progress.advance(len(table), rows / (stop - start))
 

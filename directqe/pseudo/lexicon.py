@@ -1,22 +1,19 @@
 """The words of a corpus's target side, which the generator chooses among. Subwords drawn one by one spell no word."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 import torch
 from torch import Tensor
 
-from directqe.data.example import Example
 from directqe.models.generator import Generator
-
-_MOST_WORDS = 100_000
 
 
 class Lexicon:
-    def __init__(self, pairs: Iterable[Example], generator: Generator) -> None:
+    def __init__(self, target_words: Iterable[str], generator: Generator) -> None:
         columns = {subword: column for column, subword in enumerate(generator.candidates.tolist())}
         spelled: dict[int, dict[str, list[int]]] = defaultdict(dict)
-        for word, _ in Counter(word for pair in pairs for word in pair.ref or []).most_common(_MOST_WORDS):
+        for word in target_words:
             subwords = generator.backbone.vocabulary.word(word).subwords
             if all(subword in columns for subword in subwords):
                 spelled[len(subwords)][word] = [columns[subword] for subword in subwords]

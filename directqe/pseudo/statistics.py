@@ -9,9 +9,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile, from_table
 from directqe.errors import unexpected
+from directqe.example import Example
 
 SCORE_BINS = np.arange(11) / 10
 
@@ -19,6 +19,7 @@ SCORE_BINS = np.arange(11) / 10
 @dataclass
 class Statistics:
     rows_by_round: Counter[str] = field(default_factory=Counter)
+    rows_by_origin: Counter[str] = field(default_factory=Counter)
     words: int = 0
     bad_words: int = 0
     histogram: np.ndarray = field(default_factory=lambda: np.zeros(len(SCORE_BINS) - 1, int))
@@ -31,10 +32,15 @@ class Statistics:
 
 def find_shards(path: Path) -> list[Path]:
     """One shard, or those in a round's folder, a dataset's or a pair's results."""
-    shards = [path] if path.is_file() else sorted(path.rglob("shard-*.parquet"))
+    shards = [path] if path.is_file() else sorted(filter(_is_generated, path.rglob("shard-*.parquet")))
     if not shards:
         raise unexpected(path, "a shard or a folder of shards", "none" if path.exists() else "no such path")
     return shards
+
+
+def _is_generated(shard: Path) -> bool:
+    """A teacher's copy of a shard lies in taught/<pair>/round=<r>/."""
+    return shard.parts[-4:-3] != ("taught",)
 
 
 def measure(shards: Sequence[Path]) -> Statistics:
@@ -45,6 +51,8 @@ def measure(shards: Sequence[Path]) -> Statistics:
                 raise unexpected(shard, "pseudo-QE data", "rows with no tags or score")
             tags = pc.list_flatten(table["tags"])
             statistics.rows_by_round[shard.parent.name] += len(table)
+            if "origin" in table.schema.names:  # format 1 has no such column
+                statistics.rows_by_origin.update(filter(None, table["origin"].to_pylist()))
             statistics.words += len(tags)
             statistics.bad_words += pc.sum(pc.equal(tags, "BAD"), min_count=0).as_py()
             statistics.histogram += np.histogram(table["score"].to_numpy(), SCORE_BINS)[0]

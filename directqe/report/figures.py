@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from directqe.metrics import THRESHOLDS
 from directqe.pseudo.statistics import SCORE_BINS
 
-_MARKERS = {":": ".", "--": "x", "-": "o"}
+_MARKERS = {":": ".", "--": "x", "-": "o", "-.": "s"}
 
 
 def panels(x: str, *ys: str) -> list[Axes]:

@@ -1,4 +1,4 @@
-"""The report stage: gather a pair's results, and fill in the page."""
+"""The report stage: gather a model's results, and fill in the page."""
 
 import csv
 from collections import defaultdict
@@ -9,18 +9,18 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from directqe.data.example import Example, bad_share, with_gaps
 from directqe.data.labelled import read_labels
-from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import Prepared
 from directqe.data.tags import TagLayout
+from directqe.example import Example, bad_share, with_gaps
 from directqe.formats.aligned import AlignedFiles, prefix_files
 from directqe.formats.record import EVALUATION, Reading
-from directqe.metrics import flatten
+from directqe.prediction.locate import find_model
 from directqe.pseudo.dataset import read_rounds
 from directqe.pseudo.statistics import SCORE_BINS, measure
 from directqe.report import figures
-from directqe.storage import CURVES, MANIFEST, read_json, read_manifest, text_file
+from directqe.storage import CURVES, MANIFEST, read_json, text_file
+from directqe.targets import flatten, with_main_score
 from directqe.text.display import inert
 
 MAX_SENTENCES = 2000  # more would make the page slow to open and sort
@@ -28,10 +28,14 @@ _COLUMNS = {
     "Pearson": ("sentence", "pearson"),
     "Spearman": ("sentence", "spearman"),
     "MAE": ("sentence", "mae"),
+    "DA Spearman": ("da", "spearman"),
+    "MQM Spearman": ("mqm", "spearman"),
+    "critical AUC": ("critical", "auc"),
     "words MCC": ("words", "mcc"),
     "gaps MCC": ("gaps", "mcc"),
     "pooled MCC": ("words_and_gaps", "mcc"),
     "source MCC": ("source", "mcc"),
+    "span F1": ("spans", "f1"),
 }
 _TRIVIAL = {"mean_dev_score": "dev's mean score", "words_bad_gaps_ok": "all words BAD, gaps OK", "all_ok": "all OK"}
 
@@ -42,32 +46,37 @@ def write_report(
     predictions: Path,
     model: Path,
     prepared: Path,
-    dev: Path,
-    dataset: Path | None,
+    dev: Sequence[Path],
+    datasets: Sequence[Path],
     trained: Sequence[Path],
     benchmarks: Sequence[Path],
     studies: Sequence[Path] = (),
     out: Path,
 ) -> None:
     """`trained` has the folder of each training stage, and `benchmarks` Snakemake's record of each job."""
-    results = read_json(evaluation)
-    split = "test" if results.get("test") else "dev"
-    gold = Prepared(prepared).examples("test") if split == "test" else list(ExampleFile(dev))
+    results, manifest, data = read_json(evaluation), find_model(model)[1], Prepared(prepared)
+    tests = [name for name in data.test_sets() if results[name]]
+    split, main_score = (*tests, "dev")[0], manifest["main_score"]
+    gold = [with_main_score(example, main_score) for example in data.scored_splits(dev)[split]]
+    shown = {name for scored in results["splits"] for name, metrics in results[scored].items() if metrics} - {
+        main_score
+    }
     predicted = _read_predictions(predictions / split, gold)
     pictures = {
         **_score_figures(results, split, gold, predicted),
         "Thresholds": figures.threshold_curves(read_json(model / "thresholds.json"), results["model"]["thresholds"]),
         **_training_figures(trained),
-        **_noise_figure(dataset, Prepared(prepared).examples("train")),
+        **_noise_figure(datasets, data.examples("train")),
         "Time for each stage": figures.stage_times(_seconds(benchmarks)),
     }
     environment = Environment(loader=PackageLoader("directqe.report", "."), autoescape=True, undefined=StrictUndefined)
     environment.filters["inert"], environment.globals["with_gaps"] = inert, with_gaps
     page = environment.get_template("page.html").render(
         results=results,
-        model=read_manifest(model, "model"),
+        model=manifest,
+        languages={name: pair["languages"] for name, pair in data.manifest().get("pairs", {}).items()},
         split=split,
-        columns={title: key for title, key in _COLUMNS.items() if results[split].get(key[0])},
+        columns={title: key for title, key in _COLUMNS.items() if key[0] in shown},
         rows=list(_score_rows(results, split)),
         figures=pictures,
         studies=[(read_json(study), figures.embedded(study.with_suffix(".svg").read_bytes())) for study in studies],
@@ -88,14 +97,22 @@ def _read_predictions(prefix: Path, gold: Sequence[Example]) -> list[Example]:
 
 def _score_rows(results: Mapping[str, Any], split: str) -> Iterator[tuple[str, Any, Any]]:
     """Each row's name, scores and intervals."""
-    for part in dict.fromkeys([split, "dev"]):
-        yield f"final model, {part}", results[part], results["intervals"][part]
+    for part in sorted(results["splits"], key=lambda name: (name != split, name.startswith("dev"))):
+        if results[part]:
+            yield f"final model, {part}", results[part], results["intervals"][part]
     if len(results["members"]) > 1:
-        yield from ((f"member {number}", member[split], {}) for number, member in enumerate(results["members"]))
+        yield from (
+            (f"member {number}, {split}", member[split], {}) for number, member in enumerate(results["members"])
+        )
     yield from (
-        (f"{name} before fine-tuning", scores[split], {}) for name, scores in results["before_fine_tuning"].items()
+        (f"{name} before fine-tuning, {split}", scores[split], {})
+        for name, scores in results["before_fine_tuning"].items()
     )
-    yield from ((_TRIVIAL[name], scores[split], {}) for name, scores in results["trivial"].items() if scores.get(split))
+    yield from (
+        (f"{_TRIVIAL[name]}, {split}", scores[split], {})
+        for name, scores in results["trivial"].items()
+        if scores.get(split)
+    )
 
 
 def _score_figures(
@@ -103,7 +120,7 @@ def _score_figures(
 ) -> dict[str, str]:
     pictures = {}
     if results[split].get("sentence"):
-        scores = (flatten(examples)["sentence"] for examples in (gold, predicted))
+        scores = (flatten(examples)["hter"] for examples in (gold, predicted))
         pictures["Predicted against gold"] = figures.predicted_against_gold(*scores)
     if bands := results["by_bad_share"][split]:
         pictures["Scores by share of BAD words"] = figures.by_bad_share(bands)
@@ -115,22 +132,23 @@ def _training_figures(trained: Sequence[Path]) -> dict[str, str]:
     for folder in trained:
         stage, name = _stage_and_name(folder)
         stages[stage][name] = read_json(folder / CURVES)["curves"]
-    keys = {"train_loss": ":", "dev_loss": "--", "pearson": "-", "words_mcc": "--"}
+    keys = {"train_loss": ":", "dev_loss": "--", "pearson": "-", "da_pearson": "-.", "words_mcc": "--"}
     return {stage: figures.training_curves(curves, keys, "loss, and scores on dev") for stage, curves in stages.items()}
 
 
 def _stage_and_name(folder: Path) -> tuple[str, str]:
     if read_json(folder / MANIFEST)["kind"] == "generator":
-        return "Generator", folder.name
+        return "Generator", folder.parent.name
     if folder.parent.name == "members":
         return "Fine-tuning", f"member {folder.name}"
     return "Pretraining", folder.name
 
 
-def _noise_figure(dataset: Path | None, train: Sequence[Example]) -> dict[str, str]:
+def _noise_figure(datasets: Sequence[Path], train: Sequence[Example]) -> dict[str, str]:
     histograms = {}
-    if dataset:
-        histograms["pseudo (first round)"] = measure(read_rounds(dataset)[0]).histogram
+    if datasets:
+        first_round = [shard for dataset in datasets for shard in read_rounds(dataset)[0]]
+        histograms["pseudo (first round)"] = measure(first_round).histogram
     if bad_shares := [bad_share(example) for example in train if example.tags is not None]:
         histograms["real (train)"] = np.histogram(bad_shares, SCORE_BINS)[0]
     return {"Pseudo against real errors": figures.error_distributions(histograms)} if histograms else {}

@@ -1,17 +1,19 @@
 """The stage that pretrains the NMT-based baseline's predictor."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from torch import Tensor, nn
 
 from directqe.config.settings import PredictorTraining, Scratch
+from directqe.data.overlap import sentence_keys, without_overlap
 from directqe.data.prepared import Prepared
 from directqe.models.baselines.nmt import NmtBackbone
 from directqe.models.batches import Batch, collate, encode
 from directqe.models.detector import Detector
 from directqe.models.factory import new_backbone
 from directqe.models.generator import encode_references
-from directqe.pseudo.dataset import read_rounds
+from directqe.training.detector import Passes
 from directqe.training.generator import word_prediction_task
 from directqe.training.loop import Task
 from directqe.training.stage import Job, run_stage
@@ -37,29 +39,31 @@ class Predictor(Detector):
 def train_predictor(
     *,
     prepared: Path,
-    dataset: Path | None = None,
-    held_out: Path | None = None,
+    pseudo: Passes,
+    held_out: Sequence[Path],
     backbone_folder: Path,
     backbone: Scratch,
     settings: PredictorTraining,
     seed: int,
     job: Job,
 ) -> None:
-    """Learn to predict the references or, given a pseudo `dataset` and its `held_out` part, their rewritings."""
+    """Learn to predict the references or, given passes over `pseudo` data and its `held_out` part, their rewritings."""
     data = Prepared(prepared)
-    passes = read_rounds(dataset, settings.epochs) if dataset else [[data.file("parallel")]] * settings.epochs
-    dev = held_out or data.file("held_out")
+    passes = pseudo or [[data.file("parallel")]] * settings.epochs
+    dev = held_out or [data.file("held_out")]
+    excluded = sentence_keys(data.examples("excluded"))
 
     def build() -> Task:
         predictor_backbone = new_backbone(backbone, backbone_folder)
         assert isinstance(predictor_backbone, NmtBackbone)
+        to_windows = encode if pseudo else encode_references
         stream = Stream(
             passes=passes,
-            encode=lambda pairs: (encode if dataset else encode_references)(pairs, predictor_backbone.vocabulary),
+            encode=lambda pairs, _: to_windows(without_overlap(pairs, excluded), predictor_backbone.vocabulary),
             collate=lambda windows, _: collate(windows, predictor_backbone.vocabulary),
             batch_pieces=settings.batch_pieces,
             seed=seed,
         )
         return word_prediction_task(Predictor(predictor_backbone), stream, dev, settings)
 
-    run_stage(build, job, seed, (passes, dev, backbone_folder, backbone, settings))
+    run_stage(build, job, seed, (passes, dev, sorted(excluded), backbone_folder, backbone, settings))

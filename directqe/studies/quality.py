@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from directqe.data.example import bad_share
 from directqe.errors import DirectQEError
 from directqe.evaluation.scores import bad_share_bands
+from directqe.example import bad_share
 from directqe.storage import CURVES, read_json
 from directqe.studies.findings import Findings, claim, exact_lead, lead, point
 from directqe.studies.trial import System, Trial

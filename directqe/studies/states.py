@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from directqe.data.example import Example
+from directqe.example import Example
 from directqe.models.backbone import Backbone
 from directqe.models.baselines.nmt import NmtBackbone, word_contexts
 from directqe.models.batches import STARTS_WORD, Batch, collate, encode, group

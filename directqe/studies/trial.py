@@ -10,10 +10,10 @@ import torch
 
 from directqe.data.prepared import Prepared
 from directqe.evaluation.scores import Comparison, resamples
-from directqe.metrics import Flat, flatten
 from directqe.models.detector import Detector
 from directqe.prediction.ensemble import Ensemble
 from directqe.studies.findings import Measured, Measures
+from directqe.targets import Flat, flatten
 
 _MEASURES = {"Pearson": ("sentence", "pearson"), "words MCC": ("words", "mcc")}
 
@@ -43,6 +43,7 @@ class Trial:
         self._splits = {split: Prepared(prepared).examples(split) for split in ("dev", "test")}
         self.split = "test" if flatten(self._splits["test"]) else "dev"
         self.examples = self._splits[self.split]
+        self._main_score = Prepared(prepared).manifest()["main_score"]
         self._estimates, self._comparison = cache(self._detect), cache(self._compare)
 
     def scores(self, system: System, rows: np.ndarray | None = None) -> Measures:
@@ -60,8 +61,8 @@ class Trial:
         members = [self._estimates(member) for member in system.members]
         ensemble = Ensemble.fit([estimates["dev"] for estimates in members], flatten(self._splits["dev"]))
         decided = ensemble.decide(ensemble.combine([estimates[split] for estimates in members]))
-        measured: Flat = {level: values for level, values in decided.items() if level in ("sentence", "words")}
-        return Comparison(self._splits[split], measured)
+        measured = {name: values for name, values in decided.items() if name in (self._main_score, "words")}
+        return Comparison(self._splits[split], measured, self._main_score)
 
     def _detect(self, member: Stored) -> dict[str, Flat]:
         detector = member.load().for_prediction(self.device)

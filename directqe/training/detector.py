@@ -1,61 +1,66 @@
 """The detector's two stages, which share one objective: pretraining on pseudo data, fine-tuning on real labels."""
 
-import math
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from directqe.config.settings import BackboneSettings, DetectorTraining
-from directqe.data.example import Example, Level
-from directqe.data.parquet import ExampleFile
+from directqe.data.overlap import sentence_keys
+from directqe.data.parquet import ExampleFile, read_examples
 from directqe.data.prepared import Prepared
-from directqe.metrics import flatten, pearson, threshold_curve
+from directqe.example import Example
 from directqe.models.backbone import read_weights
 from directqe.models.batches import collate_labelled, encode
 from directqe.models.detector import Detector
 from directqe.models.factory import new_backbone
 from directqe.models.scratch import ScratchBackbone
-from directqe.pseudo.dataset import read_rounds
-from directqe.pseudo.failures import with_failures
-from directqe.storage import WEIGHTS, read_manifest
+from directqe.storage import WEIGHTS
 from directqe.training.loop import Task, nothing_to_learn
+from directqe.training.sampling import Sampling
 from directqe.training.stage import Job, run_stage
 from directqe.training.stream import Stream
+from directqe.training.validation import spread_sample, validate
+
+Passes = Sequence[Sequence[Path]]  # the files of each pass
 
 
 def pretrain(
     *,
-    dataset: Path,
-    held_out: Path,
-    generator: Path,
+    passes: Passes,
+    held_out: Sequence[Path],
+    prepared: Path,
+    weights: Mapping[str, float],
+    generator: Path | None,
+    start: Path | None,
     backbone_folder: Path,
     backbone: BackboneSettings,
     settings: DetectorTraining,
     seed: int,
     job: Job,
 ) -> None:
-    """Each pass reads the shards of the next round."""
-    passes = read_rounds(dataset, settings.epochs)
+    """Train on pseudo data. A scratch detector takes the embeddings of any `generator`, which shares its vocabulary."""
+    excluded = Prepared(prepared).examples("excluded")
 
     def build() -> Task:
-        detector = Detector(new_backbone(backbone, backbone_folder))
-        shares_vocabulary = read_manifest(generator, "generator")["backbone"]["kind"] == "scratch"
-        if isinstance(detector.backbone, ScratchBackbone) and shares_vocabulary:
+        detector, dev = first_detector(start, backbone, backbone_folder), read_examples(held_out)
+        if generator and isinstance(detector.backbone, ScratchBackbone):
             detector.backbone.inherit_embeddings(read_weights(generator / WEIGHTS)["backbone.embeddings"])
-        dev = list(ExampleFile(held_out))
-        has_omissions = any(any(example.gap_tags or []) for example in dev)  # substitution alone leaves every gap OK
-        levels = [level for level in flatten(dev) if level != "gaps" or has_omissions]
-        return detector_task(detector, passes, levels, dev, settings, seed)
+        targets = targets_in(passes[0])
+        if not any(any(example.gap_tags or []) for example in dev):  # substitution alone leaves every gap OK
+            targets.discard("gaps")
+        return detector_task(detector, passes, targets, dev, settings, seed, Sampling(weights, sentence_keys(excluded)))
 
-    run_stage(build, job, seed, (passes, held_out, generator, backbone_folder, backbone, settings))
+    inputs = (passes, held_out, sorted(sentence_keys(excluded)), generator, start, backbone_folder)
+    run_stage(build, job, seed, (inputs, weights, backbone, settings))
 
 
 def finetune(
     *,
-    prepared: Path,
-    pretrained: Path | None,
+    train: Path,
+    dev: Sequence[Path],
+    weights: Mapping[str, float],
+    start: Path | None,
     backbone_folder: Path,
     backbone: BackboneSettings,
     settings: DetectorTraining,
@@ -63,68 +68,51 @@ def finetune(
     seed: int,
     job: Job,
 ) -> None:
-    """Train on whichever labels the training split has. With no `pretrained`, start from the backbone."""
-    train, dev = Prepared(prepared).file("train"), Prepared(prepared).file("dev")
+    """Train on whichever labels the training split has."""
 
     def build() -> Task:
-        if pretrained:
-            detector = Detector.load(pretrained, backbone_folder)
-        else:
-            detector = Detector(new_backbone(backbone, backbone_folder))
-        levels = ExampleFile(train).labelled_levels()
-        passes, augment = [[train]] * (settings.epochs or 1), partial(with_failures, share=failures, seed=seed)
-        return detector_task(detector, passes, levels, list(ExampleFile(dev)), settings, seed, augment)
+        detector, passes = first_detector(start, backbone, backbone_folder), [[train]] * (settings.epochs or 1)
+        sampling = Sampling(weights, failures=failures)
+        return detector_task(detector, passes, targets_in([train]), read_examples(dev), settings, seed, sampling)
 
-    run_stage(build, job, seed, (train, dev, pretrained, backbone_folder, backbone, settings, failures))
+    run_stage(build, job, seed, (train, dev, start, backbone_folder, weights, backbone, settings, failures))
+
+
+def first_detector(start: Path | None, backbone: BackboneSettings, backbone_folder: Path) -> Detector:
+    """The trained detector in `start`, or else a new one."""
+    return Detector.load(start, backbone_folder) if start else Detector(new_backbone(backbone, backbone_folder))
+
+
+def targets_in(files: Iterable[Path]) -> set[str]:
+    return {name for file in files for name in ExampleFile(file).labelled_targets()}
 
 
 def detector_task(
     detector: Detector,
-    passes: Sequence[Sequence[Path]],
-    labelled: Sequence[Level],
-    dev: list[Example],
+    passes: Passes,
+    labelled: Collection[str],
+    dev: Sequence[Example],
     settings: DetectorTraining,
     seed: int,
-    augment: Callable[[list[Example]], list[Example]] = list,
+    sampling: Sampling,
 ) -> Task:
-    """`augment` gives the examples to train on, from those that were read."""
-    weights: dict[Level, float] = {
-        "sentence": settings.score_weight,
-        "words": 1.0,
-        "gaps": settings.gap_weight,
-        "source": settings.source_weight,
-    }
-    levels = [level for level in labelled if weights[level] and settings.max_steps != 0]
-    if not levels and settings.max_steps != 0:
+    used = [name for name in labelled if settings.loss_weight(name) and settings.max_steps != 0]
+    if not used and settings.max_steps != 0:
         raise nothing_to_learn()
-    detector.mark_trained(levels)
-    vocabulary = detector.backbone.vocabulary
+    detector.add_targets(used)
+    vocabulary, dev = detector.backbone.vocabulary, spread_sample(dev)
     stream = Stream(
         passes=passes,
-        encode=lambda examples: encode(augment(examples), vocabulary),
-        collate=lambda windows, _: collate_labelled(windows, vocabulary, levels),
+        encode=lambda examples, pool: encode(sampling(examples, np.random.default_rng([seed, 2, pool])), vocabulary),
+        collate=lambda windows, _: collate_labelled(windows, vocabulary, used),
         batch_pieces=settings.batch_pieces,
         seed=seed,
     )
+    affordable = max(stream.rows() // max(len(dev), 1), 1)  # so that validation reads no more than training does
     return Task(
         network=detector,
         stream=stream,
-        loss_weights=list(weights.values()),
+        loss_weights=list(map(settings.loss_weight, detector.trained)),
         validate=lambda: validate(detector, dev),
-        settings=settings,
+        settings=settings.model_copy(update={"validations": min(settings.validations, affordable)}),
     )
-
-
-def validate(detector: Detector, dev: Sequence[Example]) -> dict[str, float]:
-    """Quality is the mean of Pearson and words MCC or, if dev has neither label, of the other MCCs."""
-    gold, estimates = flatten(dev), detector.detect(dev)
-    if not all(np.isfinite(values).all() for values in estimates.values()):
-        return {"quality": math.nan}
-    scores = {}
-    for level in (level for level in estimates if level in gold):
-        if level == "sentence":
-            scores["pearson"] = pearson(gold[level], estimates[level]) or 0.0
-        else:
-            scores[f"{level}_mcc"] = float(threshold_curve(gold[level], estimates[level]).max())
-    main = [scores[name] for name in ("pearson", "words_mcc") if name in scores] or list(scores.values())
-    return scores | {"quality": sum(main) / max(len(main), 1)}

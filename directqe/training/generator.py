@@ -1,11 +1,12 @@
 """The stage that trains the generator on parallel text."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import torch
 
 from directqe.config.settings import BackboneSettings, GeneratorTraining, Training
-from directqe.data.parquet import ExampleFile
+from directqe.data.parquet import ExampleFile, read_examples
 from directqe.data.prepared import Prepared
 from directqe.errors import unexpected
 from directqe.models.batches import Batch, group
@@ -39,19 +40,19 @@ def train_generator(
         vocabulary = generator.backbone.vocabulary
         stream = Stream(
             passes=[[parallel]] * settings.epochs,
-            encode=lambda pairs: encode_references(pairs, vocabulary),
+            encode=lambda pairs, _: encode_references(pairs, vocabulary),
             collate=lambda windows, epoch: collate_masked(windows, vocabulary, settings, (seed, epoch)),
             batch_pieces=settings.batch_pieces,
             seed=seed,
         )
-        return word_prediction_task(generator, stream, held_out, settings)
+        return word_prediction_task(generator, stream, [held_out], settings)
 
     run_stage(build, job, seed, (parallel, held_out, backbone_folder, backbone, settings))
 
 
-def word_prediction_task(network: Network, stream: Stream, held_out: Path, settings: Training) -> Task:
+def word_prediction_task(network: Network, stream: Stream, held_out: Sequence[Path], settings: Training) -> Task:
     """The loss on `held_out` chooses the weights to keep."""
-    groups = group(stream.encode(list(ExampleFile(held_out))), settings.batch_pieces)
+    groups = group(stream.encode(read_examples(held_out), 0), settings.batch_pieces)
     dev = [stream.collate(windows, 0) for windows in groups]
     return Task(
         network=network, stream=stream, loss_weights=[1.0], validate=lambda: validate(network, dev), settings=settings

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from directqe.config.settings import Training
 from directqe.errors import DirectQEError
+from directqe.models.backbone import Backbone
 from directqe.models.hardware import mixed_precision
 from directqe.models.network import Network
 from directqe.models.threads import on_free_cpus
@@ -23,6 +24,8 @@ from directqe.training.stream import Position, Step, Stream
 log = logging.getLogger(__name__)
 
 _NEW_LAYER_BOOST = 10  # layers added to a pretrained encoder have further to go than the encoder has
+_ADAPTER_BOOST = 20  # a step of two thin matrices, one of them zero at first, moves their product little
+_HIGHEST_BOOSTED_RATE = 2e-3  # beyond it, Adam unsettles an encoder of any size
 _MAX_GRADIENT_NORM = 1.0
 
 
@@ -55,16 +58,16 @@ class Trainer:
     def __init__(self, task: Task, checkpoint: Checkpoint, group: ProcessGroup) -> None:
         self.task, self.settings, self.checkpoint, self.group = task, task.settings, checkpoint, group
         self.network = task.network.to(group.device)
-        self.optimizer = _optimizer(self.network, task.settings)
+        self._trainable = [weight for weight in self.network.parameters() if weight.requires_grad]
+        self.optimizer = _optimizer(self.network.backbone, self._trainable, task.settings)
         self.loss_weights = torch.tensor(task.loss_weights, device=group.device)
         self.state = _State()
         if saved := checkpoint.load():
-            self.network.load_state_dict(saved["network"])
+            self.network.load_trained_weights(saved["network"])
             self.optimizer.load_state_dict(saved["optimizer"])
             self.state = _State(**saved["state"])
             log.info("resuming from step %d", self.state.step)
         self.wrapped = group.wrap(self.network)
-        self._norms = _norms_as_they_come(self.network) if group.world_size == 1 and group.device.type == "cpu" else []
 
     def run(self, out: Path) -> None:
         """Train, then save the weights that did best on dev."""
@@ -73,7 +76,7 @@ class Trainer:
             if not self.state.has_learned:
                 self.checkpoint.discard()
                 raise nothing_to_learn()
-            self.network.load_state_dict(self.state.best)
+            self.network.load_trained_weights(self.state.best)
         if self.group.is_main:
             self.network.save(out, self.state.curves)
             self.checkpoint.discard()
@@ -91,8 +94,10 @@ class Trainer:
             if done == 1 or state.since_best == settings.patience:
                 return
             if self.group.is_main and self.checkpoint.is_due():
-                weights = {"network": self.network.state_dict(), "optimizer": self.optimizer.state_dict()}
+                weights = {"network": self.network.trained_weights(), "optimizer": self.optimizer.state_dict()}
                 self.checkpoint.save(weights | {"state": vars(state)})
+        if state.step > (state.curves[-1]["step"] if state.curves else 0):  # sampling left the last pool empty
+            self._validate()
 
     def update(self, step: Step, rate: float) -> float:
         torch.manual_seed(hash((self.task.stream.seed, self.state.step, self.group.rank)))
@@ -102,7 +107,7 @@ class Trainer:
         label_counts = self.group.all_reduce(counts * is_counted)
         loss = (self.loss_weights * sums * is_counted / label_counts.clamp(min=1)).sum()
         (loss * self.group.world_size).backward()  # the processes' gradients are averaged, and we want their sum
-        norm = self._gradient_norm()
+        norm = nn.utils.clip_grad_norm_(self._trainable, _MAX_GRADIENT_NORM)
         total: float = self.group.all_reduce(loss.detach()).item()
         self.state.has_learned = self.state.has_learned or bool((self.loss_weights * label_counts).any())
         if not math.isfinite(total + norm.item()):
@@ -113,17 +118,9 @@ class Trainer:
             )
         for parameters in self.optimizer.param_groups:
             parameters["lr"] = parameters["peak"] * rate
-        # The fused optimiser divides by this as it goes, which saves clipping a pass over all gradients.
-        self.optimizer.grad_scale = (norm / _MAX_GRADIENT_NORM).clamp(min=1)  # type: ignore[attr-defined]
         self.optimizer.step()
         self.optimizer.zero_grad()
         return total
-
-    def _gradient_norm(self) -> Tensor:
-        gradients = [weight.grad for weight in self.network.parameters() if weight.grad is not None]
-        norm = nn.utils.get_total_norm(self._norms or gradients)
-        self._norms.clear()
-        return norm
 
     def _validate(self) -> None:
         state = self.state
@@ -133,7 +130,7 @@ class Trainer:
         steps = state.step - (state.curves[-1]["step"] if state.curves else 0)
         state.since_best += 1
         if all(scores["quality"] >= point["quality"] for point in state.curves):
-            weights = self.network.state_dict()  # the last need no copy, as no step will change them
+            weights = self.network.trained_weights()  # the last need no copy, as no step will change them
             state.best = {name: tensor.to("cpu", copy=state.done < 1) for name, tensor in weights.items()}
             state.since_best = 0
         state.curves.append({"step": state.step, "train_loss": state.loss_sum / steps, **scores})
@@ -145,25 +142,17 @@ def nothing_to_learn() -> DirectQEError:
     return DirectQEError("This stage has nothing to learn from: no example has a label whose weight is above 0.")
 
 
-def _norms_as_they_come(network: Network) -> list[Tensor]:
-    """A list that backward passes add each gradient's norm to, while that gradient is still in the cache."""
-    norms: list[Tensor] = []
-    for weight in (weight for weight in network.parameters() if weight.requires_grad):
-        weight.register_post_accumulate_grad_hook(lambda parameter: norms.append(parameter.grad.norm()))
-    return norms
-
-
-def _optimizer(network: Network, settings: Training) -> torch.optim.Optimizer:
-    backbone = network.backbone
+def _optimizer(backbone: Backbone, weights: list[nn.Parameter], settings: Training) -> torch.optim.Optimizer:
     peak = settings.learning_rate or backbone.settings.learning_rate
+    adapter_peak = max(min(peak * _ADAPTER_BOOST, _HIGHEST_BOOSTED_RATE), peak)
     boost = _NEW_LAYER_BOOST if backbone.settings.kind == "pretrained" else 1
-    encoder = set(backbone.encoder.parameters())
+    in_encoder = set(backbone.encoder.parameters())
     groups = [
-        {"params": [weight for weight in network.parameters() if weight in encoder], "peak": peak},
         {
-            "params": [weight for weight in network.parameters() if weight not in encoder],
-            "peak": peak * boost,
+            "params": [weight for weight in weights if weight in in_encoder],
+            "peak": adapter_peak if backbone.has_adapters else peak,
         },
+        {"params": [weight for weight in weights if weight not in in_encoder], "peak": peak * boost},
     ]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 

@@ -52,7 +52,7 @@ class ProcessGroup:
 
     def steps(self, stream: Stream, start: Position) -> Iterable[Step]:
         steps = partial(stream.steps, start, self.rank, self.world_size)
-        return in_background(steps) if self.device.type == "cuda" and not stream.runs_a_model else steps()
+        return in_background(steps) if self.device.type == "cuda" else steps()
 
 
 def in_background(steps: Callable[[], Iterator[Step]]) -> Iterable[Step]:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from directqe.data.example import Example
 from directqe.data.parquet import ExampleFile, from_table
+from directqe.example import Example
 from directqe.models.batches import Batch, Window, group
 from directqe.streams import chunks
 
@@ -37,11 +37,13 @@ class _Block(NamedTuple):
 @dataclass
 class Stream:
     passes: Sequence[Sequence[Path]]  # the files of each pass
-    encode: Callable[[list[Example]], list[Window]]
+    encode: Callable[[list[Example], int], list[Window]]  # also takes the number of the pool
     collate: Callable[[list[Window], int], Batch]  # also takes the number of the pass
     batch_pieces: int
     seed: int
-    runs_a_model: bool = False  # to make its batches, which a forked process can't do on a GPU
+
+    def rows(self) -> int:
+        return sum(block.rows for _, blocks in self._pools() for block in blocks)
 
     def steps(self, start: Position, rank: int = 0, processes: int = 1) -> Iterator[Step]:
         """Every process walks the same batches, and takes its own part of each."""
@@ -70,8 +72,7 @@ class Stream:
     def _batches(self, pool: int, blocks: list[_Block]) -> list[list[Window]]:
         random = np.random.default_rng([self.seed, 1, pool])
         files = {path: ExampleFile(path) for path in {block.path for block in blocks}}
-        windows = self.encode(
-            [example for block in blocks for example in from_table(files[block.path].table(block.number))]
-        )
+        examples = [example for block in blocks for example in from_table(files[block.path].table(block.number))]
+        windows = self.encode(examples, pool)
         batches = group((windows[i] for i in random.permutation(len(windows))), self.batch_pieces)
         return [batches[i] for i in random.permutation(len(batches))]

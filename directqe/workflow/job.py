@@ -13,9 +13,11 @@ from directqe.data.prepared import Prepared
 from directqe.errors import DirectQEError
 from directqe.machine import FIXED_THREADS, cpu_count
 from directqe.text.display import inert
+from directqe.workflow.model_plan import ModelPlan
 from directqe.workflow.plan import Plan
 from directqe.workflow.receipts import Receipts, Step
 from directqe.workflow.resources import claim_gpus
+from directqe.workflow.studies import StudyPlan
 
 log = logging.getLogger("directqe")
 
@@ -35,10 +37,29 @@ class WorkflowJob:
         return {"out": self.out, "threads": self.threads, "runtime": runtime, "version": version}
 
     @property
-    def dev(self) -> Path:
+    def model(self) -> ModelPlan:
+        """For a study's variant, the variant's."""
+        wildcards = self._snakemake.wildcards
+        is_variant = hasattr(wildcards, "variant")
+        return (StudyPlan(self.plan, self._snakemake.config).variant(wildcards) if is_variant else self.plan).model(
+            wildcards
+        )
+
+    def inputs(self, name: str) -> list[str]:
+        """The paths of a named input, which may be one, several or none."""
+        given = self._snakemake.input.get(name, [])
+        return [given] if isinstance(given, str) else list(given)
+
+    def optional(self, name: str) -> str | None:
+        return next(iter(self.inputs(name)), None)
+
+    def prepared(self, part: str) -> str:
+        return str(Prepared(Path(self._snakemake.input.prepared)).file(part))
+
+    @property
+    def dev(self) -> list[str]:
         """Held-out pseudo data if the rule was given any, and else the prepared dev split."""
-        inputs = self._snakemake.input
-        return Path(inputs.pseudo_dev) if inputs.pseudo_dev else Prepared(Path(inputs.prepared)).file("dev")
+        return self.inputs("pseudo_dev") or [self.prepared("dev")]
 
     def run(self, stage: Callable[..., None], **arguments: Any) -> None:
         """Call `stage` with `arguments` and the rule's settings. Text and plain dicts become the types it declares."""

@@ -13,7 +13,7 @@ from directqe.data.prepared import TRAINING_PARTS, Prepared
 from directqe.storage import MANIFEST, files_in, fingerprint, sha256, write_json
 
 MARKER = ".assembled"  # the declared output that stands for model/
-_STAGES_THAT_SEE_TEST = ("evaluate", "report", "study")
+_STAGES_THAT_SEE_TEST = ("mix", "evaluate", "report", "study")
 _FOR_PEOPLE = (".md", ".html")  # no stage reads them
 _CACHED_FROM = 2**20  # bytes
 
@@ -82,7 +82,7 @@ class Receipts:
             self._path(result).unlink(missing_ok=True)
 
     def _path(self, result: Path) -> Path:
-        """In the pair's folder, and outside the result, which may be deleted to save space."""
+        """In the pair's or the model's folder, and outside the result, which may be deleted to save space."""
         top, *rest = result.relative_to(self.results).parts
         return self.results / top / ".receipts" / f"{'--'.join(rest)}.json"
 
@@ -114,7 +114,9 @@ class Receipts:
         rows = {
             file.name: self._cached(["rows", self.file_hash(file)], file, _rows_hash) for file in files if file.exists()
         }
-        return fingerprint(rows, manifest["languages"], manifest["score"])
+        labelled = Prepared(prepared).open("train").labelled_targets() if "train.parquet" in rows else []
+        scales = {target: scale for target, scale in manifest["scales"].items() if target in labelled}
+        return fingerprint(rows, manifest["languages"], manifest["main_score"], scales)
 
     def file_hash(self, file: Path) -> str:
         """A program can set a file's date, but not the time of its inode's last change."""

@@ -1,16 +1,15 @@
 """The studies' variants. Each is the user's config with a few keys changed, and redoes only the stages they shape."""
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from pathlib import PurePosixPath
-from typing import Any, TypeVar
+from typing import Any
 
 from directqe.config.loading import merge
 from directqe.config.settings import Baseline
-from directqe.workflow.plan import Plan, Settings, settings
-
-T = TypeVar("T")
+from directqe.workflow.plan import Plan
+from directqe.workflow.settings import Settings, settings
 
 # The variants that each study compares; `main` is the user's own run. The noise study's depend on the config.
 STUDIES = {
@@ -27,9 +26,9 @@ _EVERY_SUBWORD = 10**6
 
 class Variant(Plan):
     def __init__(self, name: str, main: Plan, overrides: Mapping[str, Any]) -> None:
+        self._name, self._own = name, set[str]()  # the results that are not the main run's
         super().__init__(overrides)
-        ours, theirs, self._name = self.config, main.config, name
-        self._own: set[str] = set()  # the results that are not the main run's
+        ours, theirs = self.config, main.config
         if ours.pseudo != theirs.pseudo:
             self._own |= {"pseudo", "pretrained", "members"}
         if ours.pseudo.noise != theirs.pseudo.noise:
@@ -39,24 +38,28 @@ class Variant(Plan):
         if ours.finetune != theirs.finetune:
             self._own.add("members")
 
-    def path(self, w: Any, path: str) -> str:
+    def path(self, owner: str, path: str) -> str:
         is_own = PurePosixPath(path).parts[0] in self._own
-        return super().path(w, f"studies/variants/{self._name}/{path}" if is_own else path)
+        return super().path(owner, f"studies/variants/{self._name}/{path}" if is_own else path)
 
 
 class StudyPlan:
     def __init__(self, main: Plan, overrides: Mapping[str, Any]) -> None:
         self._main, self._overrides, self._config = main, overrides, main.config
 
-    def of(self, function: Callable[[Plan, Any], T]) -> Callable[[Any], T]:
-        """An input or params function that asks the plan of the job's variant."""
-        return lambda w: function(self._variants[w.variant], w)
+    def variant(self, w: Any) -> Plan:
+        return self._variants[w.variant]
 
     @cached_property
     def _variants(self) -> dict[str, Plan]:
         config, studies = self._config, self._config.studies
-        first = config.backbones[config.finetune.members[0].backbone]
-        if not (config.pseudo.rounds and all(pair.qe.train for pair in config.pairs)) or first.estimator:
+        if config.models or config.start_from:
+            sys.exit("Error: the studies compare models of one pair, trained anew: leave out `models` and start_from")
+        first = config.backbones[self._main.members[0].backbone]
+        if (
+            not (config.pseudo.rounds and all(pair.qe.train and pair.pseudo for pair in config.pairs))
+            or first.estimator
+        ):
             sys.exit("Error: the studies need pseudo data, qe.train, and a first member that is not a baseline")
         passes = config.pretrain.epochs or config.pseudo.rounds
         changes = {
@@ -69,17 +72,19 @@ class StudyPlan:
         return {name: Variant(name, self._main, merge(self._overrides, change)) for name, change in changes.items()}
 
     def _baseline(self, baseline: Baseline) -> Settings:
-        members = [{"backbone": baseline.backbone, "seed": member.seed} for member in self._config.finetune.members]
+        members = [{"backbone": baseline.backbone, "seed": member.seed} for member in self._main.members]
         training = baseline.model_dump(exclude={"backbone"}, exclude_none=True)
         return {"finetune": {"members": members, **training}, "predictor": {"text": "parallel"}}
 
     def _noise(self) -> Settings:
         usual = self._config.pseudo.masking.mask_rate
         changes: Settings = {
-            f"rate-{rate:g}": {"pseudo": {"kind": "masking", "masking": {"mask_rate": rate}}}
+            f"rate-{rate:g}": {"pseudo": {"sources": None, "kind": "masking", "masking": {"mask_rate": rate}}}
             for rate in sorted({usual, *self._config.studies.noise_rates})
         }
-        changes[f"random-{usual:g}"] = {"pseudo": {"kind": "masking", "top_k": _EVERY_SUBWORD, "draw": "uniform"}}
+        changes[f"random-{usual:g}"] = {
+            "pseudo": {"sources": None, "kind": "masking", "top_k": _EVERY_SUBWORD, "draw": "uniform"}
+        }
         return changes
 
     def compared(self, w: Any) -> dict[str, dict[str, Any]]:
@@ -87,11 +92,11 @@ class StudyPlan:
         systems = {}
         for name in STUDIES[w.study] or self._noise():
             plan = self._variants[name]
-            folders = plan.members(w)
+            folders = plan.model(w).members()
             members = [
                 {"folder": a, "backbone": b} for a, b in zip(folders["members"], folders["backbones"], strict=True)
             ]
-            start = plan.start(w, plan.config.finetune.members[0].backbone)
+            start = plan.model(w).pretrained(plan.members[0].backbone)
             systems[name] = {
                 "members": members if w.study == "systems" else members[:1],
                 "start": start and members[0] | {"folder": start},

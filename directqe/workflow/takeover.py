@@ -6,25 +6,37 @@ from pathlib import Path
 from typing import Any
 
 from directqe.config.pairs import Pair
-from directqe.data.example import LEVELS, Example, has_label
-from directqe.data.locations import data_files, open_split
+from directqe.data.locations import data_files
 from directqe.data.prepared import Prepared
 from directqe.errors import DirectQEError
+from directqe.example import Example
+from directqe.migration import upgrade_backbone
 from directqe.storage import MANIFEST, WEIGHTS, read_json
+from directqe.targets import labelled_targets
 from directqe.text.words import sentence_key
-from directqe.workflow.plan import Plan, portable_backbone
+from directqe.workflow.layout import Layout
+from directqe.workflow.plan import Plan
 from directqe.workflow.receipts import Receipts, Step
 
-_BEFORE_FINE_TUNING = ("prepare", "vocabulary_size", "backbones", "generator", "pseudo", "pretrain", "predictor")
+_BEFORE_FINE_TUNING = (
+    "start_from",
+    "prepare",
+    "vocabulary_size",
+    "backbones",
+    "generator",
+    "pseudo",
+    "pretrain",
+    "predictor",
+)
 # The parts of the config that must be as eval.json recorded them. The other stages are quick, and run again.
 _SHAPED_BY = {
     "prepare": ("prepare",),
     **dict.fromkeys(
-        ("train_vocabulary", "train_generator", "generate", "collect", "pretrain", "train_predictor"),
+        ("train_vocabulary", "train_generator", "fit", "generate", "collect", "pretrain", "train_predictor"),
         _BEFORE_FINE_TUNING,
     ),
     **dict.fromkeys(("finetune", "ensemble"), (*_BEFORE_FINE_TUNING, "finetune")),
-    "distill": (*_BEFORE_FINE_TUNING, "finetune", "distill"),
+    **dict.fromkeys(("teach", "distill"), (*_BEFORE_FINE_TUNING, "finetune", "distill")),
 }
 _COPYING_SECONDS = 600  # that a copy of the results, which gives each file a new date, may have taken
 
@@ -47,7 +59,9 @@ class Takeover:
         if step.stage in ("fetch", "import_encoder"):
             return result.exists() and self._is_same_copy(step)
         record = self._receipts.results / top / ("distilled/eval.json" if rest[0] == "distilled" else "eval.json")
-        if step.stage not in _SHAPED_BY or rest[0] == "studies" or not (evaluation := _old_evaluation(record)):
+        if step.stage not in _SHAPED_BY or top not in self._plan.pairs:
+            return False
+        if rest[0] == "studies" or not (evaluation := _old_evaluation(record)):
             return False
         if result.exists() and result.stat().st_mtime > record.stat().st_mtime + _COPYING_SECONDS:
             return False  # from a later run that never reached eval.json
@@ -62,9 +76,9 @@ class Takeover:
 
     def _has_same_settings(self, step: Step, evaluation: Mapping[str, Any]) -> bool:
         provenance = evaluation["provenance"]
-        now = self._plan.all_settings(distilled="distill" in provenance["settings"])
-        backbones = {name: portable_backbone(used) for name, used in provenance["settings"]["backbones"].items()}
-        recorded = provenance["settings"] | {"backbones": backbones}
+        backbones = {name: upgrade_backbone(used) for name, used in provenance["settings"]["backbones"].items()}
+        then = Layout(provenance["settings"] | {"backbones": backbones})  # with the defaults of keys that are newer
+        recorded, now = (layout.all_settings("distill" in provenance["settings"]) for layout in (then, self._plan))
         is_same = all(recorded.get(part) == now.get(part) for part in _SHAPED_BY[step.stage])
         return is_same and provenance["seed"] == self._plan.config.seed
 
@@ -75,8 +89,9 @@ class Takeover:
         return (
             hashes == [sorted(entry["sha256"].values()) for entry in manifest["files"]]
             and (manifest["languages"], manifest["score"]) == (list(pair.languages), pair.qe.score.described())
+            and pair.qe.score.is_hter  # format 1 keeps any kind of score in HTER's column
             and (manifest["dev"] == "given") == bool(pair.qe.dev)
-            and ("test" in manifest["qe"]) == bool(pair.qe.test)
+            and prepared.test_sets() == [split for split in pair.qe.splits if split.startswith("test")]
             and not any(corpus.columns or (corpus.table and corpus.table.columns) for corpus in pair.parallel)
             and _was_read_rightly(pair, prepared, downloads)
         )
@@ -126,18 +141,14 @@ def _is_what_was_used(prepared: Prepared, evaluation: Mapping[str, Any]) -> bool
 
 def _was_read_rightly(pair: Pair, prepared: Prepared, downloads: Path) -> bool:
     """Version 0.1 could take the wrong column, or learn nothing because one row had no labels."""
-    from directqe.data.qe import read_qe
+    from directqe.data.splits import read_splits
 
-    now = [
-        example
-        for split in pair.qe.splits
-        for example in read_qe(open_split(pair, split, downloads), pair.qe.score, pair.qe.tokenized).examples
-    ]
+    now = [example for split in read_splits(pair, downloads).by_name.values() for example in split.examples]
     train, dev, test = (prepared.examples(split) for split in ("train", "dev", "test"))
     then, same_words = train + dev + test, {(*example.src, *example.mt) for example in now}
     return (
         set(map(_reading, then)) <= set(map(_reading, now))
-        and all(map(has_label, train + dev))
+        and all(map(labelled_targets, train + dev))
         and 2 * sum((*example.src, *example.mt) in same_words for example in then) >= len(then)
     )
 
@@ -145,4 +156,5 @@ def _was_read_rightly(pair: Pair, prepared: Prepared, downloads: Path) -> bool:
 def _reading(example: Example) -> tuple[object, ...]:
     """Which texts and labels a row was given, however its text was tokenised."""
     texts = (sentence_key(words or []) for words in (example.src, example.mt, example.ref))
-    return *texts, *(not example.label(level) and example.label(level) != 0 for level in LEVELS)
+    labels = (example.score, example.tags, example.gap_tags, example.source_tags)
+    return *texts, *(not label and label != 0 for label in labels)

@@ -8,6 +8,7 @@ from directqe import DirectQEError
 from directqe.config.loading import load_config
 from directqe.data.prepare import prepare
 from directqe.data.prepared import Prepared
+from directqe.targets import labelled_targets
 from tests.formats.samples import post_edit_1, tmx, tu, xliff_1
 
 PLACES = ["ferry", "bakery", "library", "school", "bank", "shop", "museum", "church", "canteen", "gallery"]
@@ -47,7 +48,7 @@ def table(header, *cells):
 def test_a_reference_gives_no_labels_and_is_parallel_text(run):
     text = table("src mt ref score", "{} shut", "{} zu", "geschlossen ist {}", [0] * 9 + [-5])
     _, labelled, parallel = run("t.tsv", text, score={"best": 0, "worst": -25})
-    assert [(each.tags, each.ref, each.score) for each in labelled] == [(None, None, 0)] * 9 + [(None, None, 0.2)]
+    assert [(each.tags, each.ref, each.da) for each in labelled] == [(None, None, 0)] * 9 + [(None, None, 0.2)]
     assert len(parallel) == 9 and all(pair.ref[:2] == ["geschlossen", "ist"] for pair in parallel)
 
 
@@ -64,13 +65,13 @@ def test_scores_that_run_against_the_labels_beside_them_are_refused(run, labels)
     text = table(f"src mt {labels[0]} score", "{}", "a b", labels[1], [0.98, 0.55] * 5)
     with pytest.raises(DirectQEError, match=r"the column score .* the opposite.*\{best: 1, worst: 0\}"):
         run("t.tsv", text)
-    assert run("t.tsv", text, score={"best": 1, "worst": 0})[1][1].score == pytest.approx(0.45)
+    assert run("t.tsv", text, score={"best": 1, "worst": 0})[1][1].da == pytest.approx(0.45)
 
 
 def test_outliers_of_a_stated_scale_are_clipped_and_counted(run):
     text = table("src mt score", "{}", "x", [100, -400, 75, 101] + [50] * 6)
     manifest, labelled, _ = run("t.tsv", text, score={"best": 100, "worst": 0})
-    assert [each.score for each in labelled[:4]] == [0, 1, 0.25, 0]
+    assert [each.da for each in labelled[:4]] == [0, 1, 0.25, 0]
     assert manifest["labels"] == {"train": {"clipped_scores": 2}}
     with pytest.raises(DirectQEError, match="10 of 10 outside that"):
         run("t.tsv", text, score={"best": 1, "worst": 0})
@@ -80,7 +81,7 @@ def test_outliers_of_a_stated_scale_are_clipped_and_counted(run):
 def test_z_scores_need_no_range(run, name, scale):
     text = table(f"src mt {name}", "{}", "x", [1.5, -2.5] + [0.5] * 8)
     manifest, labelled, _ = run("t.tsv", text, score={"column": name} | scale)
-    assert [each.score for each in labelled[:3]] == [0, 1, 0.25]
+    assert [each.da for each in labelled[:3]] == [0, 1, 0.25]
     assert manifest["score"] == {"column": name, "best": 1.5, "worst": -2.5}
 
 
@@ -94,7 +95,60 @@ def test_a_label_that_some_rows_lack_is_masked_and_counted(run):
 
 def test_a_missing_score_on_another_scale_is_not_filled_with_hter(run):
     text = table("src mt pe mean", "{}", "a b", "a c", [""] + [80] * 9)
-    assert run("t.tsv", text, score={"column": "mean", "best": 100, "worst": 0})[1][0].score is None
+    manifest, labelled, _ = run("t.tsv", text, score={"column": "mean", "best": 100, "worst": 0})
+    assert [(example.da, example.score) for example in labelled[:2]] == [(None, 0.5), (0.2, 0.5)]
+    assert manifest["main_score"] == "da"
+
+
+@pytest.mark.parametrize(
+    ("column", "scale", "target"),
+    [
+        ("hter", {"best": 0, "worst": 100}, "hter"),
+        ("hter", {"best": 100, "worst": 0}, "da"),
+        ("MQM_avg", {"column": "mqm_avg", "best": 0, "worst": 25}, "mqm"),
+        ("effort", {"column": "effort", "best": 0, "worst": 25, "target": "hter"}, "hter"),
+    ],
+)
+def test_the_score_column_trains_the_target_that_it_holds(run, column, scale, target):
+    manifest, labelled, _ = run("t.tsv", table(f"src mt {column}", "{}", "x", "20"), score=scale)
+    assert manifest["main_score"] == target and labelled_targets(labelled[0]) == {target}
+
+
+def test_a_row_has_each_kind_of_label_that_the_config_asks_for(run):
+    text = table("src mt pe da mqm flag", "{}", "a b", "a c", "75", "-5", ["ERR", "no", "1", ""] + ["False"] * 6)
+    assert labelled_targets(run("t.tsv", text)[1][0]) == {"hter", "words", "gaps"}
+    asked = {"da": {"column": "da", "best": 100, "worst": 0}, "mqm": {"column": "mqm", "best": 0, "worst": -25}}
+    manifest, labelled, _ = run("t.tsv", text, columns={"critical": "flag"}, **asked)
+    assert (labelled[0].score, labelled[0].da, labelled[0].mqm, manifest["main_score"]) == (0.5, 0.25, 0.2, "hter")
+    assert [example.critical for example in labelled[:5]] == [True, False, True, None, False]
+
+
+@pytest.mark.parametrize(
+    ("qe", "message"),
+    [
+        ({"da": {"column": "maen"}}, "the column 'maen' for da, found none in any file"),
+        ({"mqm": {"column": "mean"}}, "a direction for MQM scores"),
+        ({"columns": {"critical": "mean"}}, "line 2: expected ERR or NOT"),
+        ({"score": {"column": "mean", "best": 100}, "da": {"column": "z"}}, "one column of da scores"),
+    ],
+)
+def test_labels_that_can_not_be_read_as_asked_are_refused(run, qe, message):
+    with pytest.raises(DirectQEError, match=message):
+        run("t.tsv", table("src mt pe mean z", "{}", "a b", "a c", "75", "0.5"), **qe)
+
+
+def test_files_of_one_split_are_joined_where_they_label_the_same_translation(run, write):
+    write("da.tsv", table("src mt mean", "The {}!", ["A, b"] * 6 + ["other"] * 4, "75"))
+    write("job.xlf", xliff_1(post_edit_1(0, "new", "ist auf", "ist zu")))
+    qe = {
+        "train": ["da.tsv", "pe.tsv", "job.xlf"],
+        "da": {"column": "mean", "best": 100, "worst": 0},
+        "columns": {"mt": 2},
+    }
+    _, labelled, _ = run("pe.tsv", table("src mt pe", "the {} !", "a , b", "a , c"), **qe)
+    kinds = [(example.da is not None, example.tags is not None) for example in labelled]
+    assert kinds == [(True, True)] * 6 + [(True, False)] * 4 + [(False, True)] * 5
+    assert labelled[0].mt == ["a", ",", "b"] and len({example.id for example in labelled}) == 15
 
 
 def test_words_that_overlap_an_error_span_are_bad(run):
@@ -113,6 +167,7 @@ def test_the_marked_errors_of_one_rating_make_one_example(run):
     text += "r3\tThe <v>ferry</v>\tSie ist offen.\tMajor\n"
     ferry = [each for each in run("t.tsv", text)[1] if each.src == ["The", "ferry"]]
     assert [each.tags for each in ferry] == [[True, False, True, False], [False] * 4, [False] * 4]
+    assert [example.severity for example in ferry[:2]] == [[0, None, 0.5, None], [None] * 4]
     assert ferry[0].mt == ["Sie", "ist", "offen", "."]
 
 

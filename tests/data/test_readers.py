@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from directqe import DirectQEError
 from directqe.config.pairs import ScoreScale
-from directqe.data.example import Example
 from directqe.data.qe import read_qe
+from directqe.example import Example
 from directqe.formats.lines import read_lines, sound_lines
 from directqe.formats.opening import open_labelled, open_table
 from directqe.formats.record import TRAINING, Reading
@@ -43,7 +43,7 @@ TSV = "src\tmt\thter\ttags\n" + "".join("\t".join(row.values()) + "\n" for row i
 def read(path, score=None, encoding="utf-8"):
     scale = ScoreScale(**score or {})
     reading = Reading(TRAINING, {"score": scale.column} if scale.column else {}, encoding, ("en", "de"))
-    return read_qe(open_labelled(path, reading), scale).examples
+    return read_qe(open_labelled(path, reading), {"score": scale}).examples
 
 
 def pairs(path):
@@ -130,7 +130,7 @@ def test_post_edits_alone_are_cut_and_labelled(write):
 
 def test_direct_assessments_are_turned_so_that_zero_is_good(write):
     table = write("t.tsv", "original\ttranslation\tMean\na\tb\t100\nc\td\t25\n")
-    assert [each.score for each in read(table, score={"column": "mean", "best": 100, "worst": 0})] == [0, 0.75]
+    assert [each.da for each in read(table, score={"column": "mean", "best": 100, "worst": 0})] == [0, 0.75]
 
 
 def test_another_encoding_can_be_named(write):

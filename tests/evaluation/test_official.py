@@ -69,18 +69,18 @@ def test_evaluate_gives_the_wmt19_results(unpack, tmp_path, pair, submission, pu
 def test_raw_direct_assessments_are_read_whole_and_cut_as_wmt_cut_them(unpack):
     table = next(unpack("direct-assessments/dev/en-zh-dev.tar.gz").rglob("*.tsv"))
     document = open_table(table, Reading(TRAINING, {"score": "mean"}, languages=("en", "zh")))
-    raw = read_qe(document, ScoreScale(best=100, worst=0)).examples
+    raw = read_qe(document, {"score": ScoreScale(best=100, worst=0)}).examples
     official = (unpack("post-editing/dev/en-zh-dev.tar.gz") / "en-zh-dev/dev.mt").read_text("utf-8").splitlines()
     assert sum(each.mt == tokenize(line, "zh", tokenized=True) for each, line in zip(raw, official, strict=True)) >= 995
-    assert raw[1].score == pytest.approx(0.4)
+    assert raw[1].da == pytest.approx(0.4)
 
 
-@pytest.mark.parametrize("preset", ["wmt20-en-zh", "wmt20-en-de", "wmt19-en-de", "wmt19-en-ru"])
+@pytest.mark.parametrize("preset", ["wmt20-en-zh", "wmt20-en-de", "wmt19-en-de", "wmt19-en-ru", "mlqe-pe"])
 def test_presets_pin_the_public_files(mirror, preset):
     from directqe.data.fetch import MIRRORED_SITE
     from directqe.storage import sha256
 
-    for location in load_config({"extends": preset}).pairs[0].locations:
+    for location in (location for pair in load_config({"extends": preset}).pairs for location in pair.locations):
         assert sha256(mirror / location.url.removeprefix(MIRRORED_SITE)) == location.sha256
 
 
@@ -112,10 +112,25 @@ def test_marks_and_offsets_give_the_same_tags_for_the_same_ratings(unpack, mirro
         {"src": 5, "mt": 6, "start": 7, "end": 8, "severity": 9},
     )
     marked, by_offset = (
-        {(*each.src, *each.mt, *each.tags) for each in read_qe(open_table(path, reading), ScoreScale()).examples}
+        {(*each.src, *each.mt, *each.tags) for each in read_qe(open_table(path, reading), {}).examples}
         for path, reading in (
             (marks, Reading(TRAINING, languages=("en", "de"))),
             (offsets[0], Reading(TRAINING, offsets[1], languages=("en", "de"))),
         )
     )
     assert len(marked & by_offset) > 0.97 * len(by_offset) > 4000
+
+
+@pytest.mark.parametrize(("pair", "published"), [("en-de", 0.100), ("zh-en", 0.099)])
+def test_calling_every_character_major_gives_wmt23s_f1(command, mirror, tmp_path, pair, published):
+    folder = next(mirror.glob("WMT-QE-Task/*2023*/*"))
+    left_out = (folder / "gold_labels/hallucinations_idx.tsv").read_text().splitlines()
+    gold = next(folder.glob("gold_labels/*T2_header.tsv")).read_text("utf-8").split("\n")
+    texts = next(folder.glob(f"test_data_2023/task2/{pair}/*.mt")).read_text("utf-8").split("\n")
+    rows = [line.split("\t") for line in gold if line.startswith(pair)]
+    rows = [(texts[int(row[2])], *row[-3:]) for row in rows if f"{pair}\t{row[2]}" not in left_out]
+    for name, spans in (("gold", rows), ("pred", [(mt, "0", str(len(mt)), "major") for mt, *_ in rows])):
+        lines = (json.dumps(dict(zip(("mt", "start_id", "end_id", "error"), row, strict=True))) for row in spans)
+        (tmp_path / f"{name}.jsonl").write_text("\n".join(lines))
+    scores = json.loads(command(f"evaluate --gold gold.jsonl --pred pred.jsonl --pair {pair}").stdout)
+    assert round(scores["spans"]["f1"], 3) == published

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from directqe.data.example import Example
+from directqe.example import Example
 from directqe.models.batches import ALTERED, STARTS_WORD, collate, encode, group
 from directqe.models.factory import open_backbone
 from directqe.models.importing import import_encoder

@@ -6,13 +6,10 @@ import transformers
 from directqe.assembly import calibrate as calibration
 from directqe.assembly.calibrate import calibrate
 from directqe.data.prepared import Prepared
-from directqe.errors import DirectQEError
 from directqe.models import hardware
 from directqe.models.detector import Detector
 from directqe.models.fast.bert import FIRST_POSITIONS, Bert
 from directqe.models.fast.int8 import read_ranges, write_ranges
-from directqe.models.fast.int8_gradients import project
-from directqe.models.importing import import_encoder
 
 CPU = torch.device("cpu")
 needs_int8 = pytest.mark.skipif(not hardware.has_fast_int8(CPU), reason="this CPU has no VNNI")
@@ -28,13 +25,7 @@ def test_rows_without_padding_give_what_transformers_gives(kind):
     subwords, types = torch.randn(5, 7, 16), torch.randint(2, (5, 7))
     attention_mask = torch.arange(7) < torch.tensor([[3], [3], [7], [1], [3]])
     expected = theirs(inputs_embeds=subwords, token_type_ids=types, attention_mask=attention_mask)[0][attention_mask]
-    assert torch.allclose(ours(subwords[attention_mask], types[attention_mask], attention_mask), expected, atol=1e-4)
-
-
-def test_another_architecture_is_refused_by_name(tmp_path):
-    transformers.DistilBertConfig().save_pretrained(tmp_path)
-    with pytest.raises(DirectQEError, match=r"type bert or .* found type distilbert"):
-        import_encoder(name=str(tmp_path), out=tmp_path / "out")
+    assert torch.allclose(ours(subwords, types, attention_mask)[attention_mask], expected, atol=1e-4)
 
 
 @pytest.fixture(scope="module")
@@ -50,7 +41,7 @@ def test_int8_stays_close_to_floats_and_ignores_batch_mates(pretrained, load, tm
     exact, together = load().detect(test), rounded.detect(test)
     assert not any(isinstance(each, torch.nn.Linear) for each in rounded.backbone.modules())
     assert 0 < np.abs(together["words"] - exact["words"]).mean() < 0.01
-    assert together["sentence"] == pytest.approx([rounded.detect([each])["sentence"][0] for each in test], abs=1e-5)
+    assert together["hter"] == pytest.approx([rounded.detect([each])["hter"][0] for each in test], abs=1e-5)
 
 
 def test_a_model_gets_int8_from_any_machine_and_a_small_dev(pretrained, load, monkeypatch):
@@ -71,25 +62,10 @@ def test_int8_is_left_off_when_it_disagrees(pretrained, load, monkeypatch, has_i
     assert calibrate(load(), dev, CPU) is None
 
 
-@pytest.mark.skipif(not hardware.trains_faster_in_int8(), reason="this CPU trains in floats")
-@pytest.mark.parametrize("count", [1, 3])
-def test_int8_gradients_are_close_to_exact_ones_whatever_the_size_of_a_subword_or_channel(count):
-    torch.manual_seed(0)
-    layers, inputs = [torch.nn.Linear(32, 48) for _ in range(count)], torch.randn(64, 32)
-    inputs[:, 0] *= 100
-    upstream = [torch.randn(64, 48) * torch.logspace(-6, 0, 64)[:, None] for _ in layers]
-    upstream[0][1] = 0  # as for the filler
-
-    def gradients(outputs):
-        of_inputs, *of_weights = torch.autograd.grad(
-            outputs, [inputs, *torch.nn.ModuleList(layers).parameters()], upstream
-        )
-        return [*of_inputs[2:], *(column for each in of_weights for column in torch.atleast_2d(each.t()))]
-
-    inputs.requires_grad_()
-    with hardware.mixed_precision(CPU):
-        rounded, in_bf16 = project(inputs, *layers), [layer(inputs) for layer in layers]
-    assert all(torch.allclose(*pair, rtol=0.01) for pair in zip(rounded, in_bf16, strict=True))
-    assert "Linears" in str((rounded[0].grad_fn, rounded[0].grad_fn.next_functions))
-    for ours, exact in zip(gradients(rounded), gradients([layer(inputs) for layer in layers]), strict=True):
-        assert (ours - exact).norm() < 0.03 * exact.norm()
+def test_without_torchs_private_operators_a_model_predicts_in_floats(pretrained, load, monkeypatch):
+    dev = Prepared(pretrained.data).examples("dev")
+    ranges, exact = calibrate(load(), dev, CPU), load().detect(dev)
+    monkeypatch.setattr(torch.ops, "onednn", object())
+    plain = load().for_prediction(CPU, ranges)
+    assert any(isinstance(layer, torch.nn.Linear) for layer in plain.backbone.modules())
+    assert plain.detect(dev)["hter"] == pytest.approx(exact["hter"], abs=0.03)

@@ -6,11 +6,11 @@ from directqe.prediction.ensemble import Ensemble
 
 def test_the_better_member_weighs_more_and_the_threshold_parts_the_classes():
     random = np.random.default_rng(0)
-    gold = {"sentence": random.random(500), "words": random.random(500) < 0.3}
-    good = {"sentence": gold["sentence"], "words": 0.1 + 0.2 * gold["words"], "source": random.random(9)}
-    poor = good | {"sentence": random.random(500)}
+    gold = {"hter": random.random(500), "words": random.random(500) < 0.3}
+    good = {"hter": gold["hter"], "words": 0.1 + 0.2 * gold["words"], "source": random.random(9)}
+    poor = good | {"hter": random.random(500)}
     ensemble = Ensemble.fit([poor, good], gold)
-    assert ensemble.weights["sentence"] == pytest.approx([0.25, 0.75])
+    assert ensemble.weights["hter"] == pytest.approx([0.25, 0.75])
     assert (ensemble.decide(ensemble.combine([poor, good]))["words"] == gold["words"]).all()
     assert (ensemble.weights["source"], ensemble.thresholds["source"]) == ([0.5, 0.5], 0.5)
 
@@ -20,3 +20,11 @@ def test_a_gap_head_that_knows_nothing_does_not_flood_the_gaps():
     gold = {"words": random.random(2000) < 0.3, "gaps": random.random(2000) < 0.02}
     estimates = {"words": 0.2 + 0.6 * gold["words"], "gaps": random.random(2000) / 4}
     assert Ensemble.fit([estimates], gold).decide(estimates)["gaps"].mean() < 0.02
+
+
+def test_each_severity_gets_a_threshold_from_dev_or_else_inherits_one():
+    gold, estimates = {"severity": np.array([0, 0, np.nan, 0.5, 0.5])}, {"severity": np.array([0, 0.1, 0.9, 0.2, 0.3])}
+    ensemble = Ensemble.fit([estimates], gold)
+    assert ensemble.decide(estimates)["severity"].tolist() == [0, 0, 1, 0.5, 0.5]
+    inherited = Ensemble.fit([estimates], gold, {"severity_major": 0.6, "severity_critical": 0.95})
+    assert inherited.thresholds == {"severity_major": 0.2, "severity_critical": 0.95}

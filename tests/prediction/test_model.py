@@ -16,6 +16,7 @@ import directqe
 from directqe import DirectQEError
 from directqe.config.loading import WORKFLOW_DIR
 from directqe.data.prepared import Prepared
+from directqe.example import Example
 from directqe.models.detector import Detector
 from directqe.prediction.result import error_spans
 from directqe.text.words import tokenize
@@ -42,7 +43,7 @@ def test_the_fast_form_of_a_detector_agrees_with_the_trained_one(stages, tmp_pat
         Prepared(stages.data).examples("dev"),
     )
     trained = detector.detect(dev)
-    for level, values in detector.for_prediction(detector.heads.weight.device).detect(dev).items():
+    for level, values in detector.for_prediction(detector.backbone.flags.device).detect(dev).items():
         assert values == pytest.approx(trained[level], abs=0.02)
 
 
@@ -113,7 +114,7 @@ def test_canonically_equal_text_gives_equal_scores_and_spans_in_the_text_as_give
 def test_spans_index_the_mt_as_given_and_hold_just_the_bad_words(mt, random):
     words = tokenize(mt, "zh")
     tags = [random.random() < 0.5 for _ in words]
-    spans = error_spans(mt, words, tags)
+    spans = error_spans(mt, Example(src=[], mt=words, tags=tags))
     assert all(mt[span["start"] : span["end"]] == span["text"] for span in spans)
     marked = "".join("".join(span["text"] for span in spans).split())
     assert marked == "".join(word for word, bad in zip(words, tags, strict=True) if bad)

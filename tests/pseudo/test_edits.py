@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 
 from directqe.config.loading import load_config
-from directqe.data.example import Example
-from directqe.pseudo.edits import draft
-from directqe.pseudo.failures import fail, with_failures
-from directqe.pseudo.fit import fit_edits
+from directqe.example import Example
+from directqe.pseudo.drafts import draft
+from directqe.pseudo.edit_rates import fit_edits
+from directqe.pseudo.sources.failures import fail, with_failures
 from directqe.text.labels import tag
 
 DEFAULTS = load_config({}).pseudo.edits
@@ -66,8 +66,8 @@ def test_the_defaults_stand_with_few_post_edits_or_none():
 def test_every_kind_of_failure_is_replayed_with_a_worse_score():
     rows = [Example(id=i, src=[f"s{i}"], mt=[f"{i}-{word}" for word in REFERENCE], score=0.3) for i in range(1000)]
     rows[::2] = [replace(row, ref=row.mt) for row in rows[::2]]
-    replayed, kinds = with_failures(rows, 0.2, seed=1), Counter()
-    assert replayed[:1000] == rows and replayed == with_failures(rows, 0.2, seed=1)
+    replayed, kinds = with_failures(rows, 0.2, np.random.default_rng(1)), Counter()
+    assert replayed[:1000] == rows and replayed == with_failures(rows, 0.2, np.random.default_rng(1))
     for failure in replayed[1000:]:
         mt = rows[failure.id].mt
         kinds["copy" if failure.mt == failure.src else "other" if failure.mt[0] != mt[0] else None] += 1

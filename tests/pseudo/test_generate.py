@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -6,14 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from directqe.config.loading import load_config
-from directqe.config.settings import Masking
-from directqe.data.example import Example
+from directqe.config.settings import Masking, WeightedSource
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import Prepared
+from directqe.example import Example
 from directqe.models.generator import Generator, collate_masked, encode_references
 from directqe.pseudo.dataset import collect, shard_paths
-from directqe.pseudo.lexicon import Lexicon
-from directqe.pseudo.rewrite import Rewriter
+from directqe.pseudo.fit import Fitted
+from directqe.pseudo.generate import Rewriter
+from directqe.pseudo.sources.source import Draw
 from directqe.text.labels import hter, tag
 from tests.toy import SOURCE, TARGET, Stages, triples
 
@@ -29,7 +31,7 @@ DRAWS = st.fixed_dictionaries(
 PAIRS = st.lists(
     st.lists(st.sampled_from([*TARGET, "einsacht", "未知，", "<mask>"]), min_size=1, max_size=9), min_size=1, max_size=4
 ).map(lambda refs: [Example(id=i, src=["X", *SOURCE[: len(ref)]], mt=[], ref=ref) for i, ref in enumerate(refs)])
-DEFAULT = load_config({}).pseudo.noise
+DEFAULT = load_config({}).pseudo
 
 
 @pytest.fixture(scope="module")
@@ -39,10 +41,23 @@ def network(stages, generator):
 
 @pytest.fixture(scope="module")
 def rewrite(stages, network):
-    lexicon = Lexicon(Prepared(stages.data).examples("parallel"), network)
-    return lambda pairs, seed=1, **changes: Rewriter(network, lexicon, DEFAULT.model_copy(update=changes))(
-        pairs, [seed]
-    )
+    def rewrite(pairs, seed=1, kind="edits", weights=None, edits=DEFAULT.edits, **changes):
+        sources = [WeightedSource(kind=kind, weight=weight) for kind, weight in (weights or {kind: 1}).items()]
+        noise = DEFAULT.noise.model_copy(update=changes | {"sources": sources})
+        return Rewriter(noise, replace(fitted, edits=edits), network)(pairs, Draw(seed, 0, 0))
+
+    fitted = Fitted.load(stages.folder / "fitted")
+    return rewrite
+
+
+def test_sources_share_the_pairs_out_by_weight_and_each_row_names_its_own(stages, rewrite):
+    pairs = Prepared(stages.data).examples("parallel")
+    pseudo = rewrite(pairs, weights={"edits": 0.5, "masking": 0.3, "failures": 0.2})
+    assert [example.id for example in pseudo] == [pair.id for pair in pairs]
+    shares = {kind: rows / len(pairs) for kind, rows in Counter(example.origin for example in pseudo).items()}
+    assert shares == pytest.approx({"edits": 0.5, "masking": 0.3, "failures": 0.2}, abs=0.04)
+    assert all((example.source_tags is None) == (example.origin == "masking") for example in pseudo)
+    assert len(rewrite(pairs, weights={"masking": 1, "failures": 0.5})) / len(pairs) == pytest.approx(1.5, abs=0.04)
 
 
 @given(PAIRS, MASKING, DRAWS, st.integers(0, 9))
@@ -54,7 +69,7 @@ def test_the_papers_labels_match_the_substitutions_made(network, rewrite, pairs,
         assert pseudo.gap_tags == [False] * (len(pair.ref) + 1)
         assert pseudo.score == sum(pseudo.tags) / len(pair.ref)
         assert " ".join(pseudo.mt).split() == pseudo.mt
-        batch = collate_masked(encode_references([pair], vocabulary), vocabulary, masking, [seed])
+        batch = collate_masked(encode_references([pair], vocabulary), vocabulary, masking, Draw(seed, 0, 0))
         hidden = set(batch.word_of_subword[batch.ids == vocabulary.mask].tolist())
         assert {place for place, bad in enumerate(pseudo.tags) if bad} <= hidden <= set(range(len(pair.ref)))
 
@@ -71,7 +86,7 @@ def test_edits_use_real_words_and_get_the_official_labels(rewrite, pairs, draws,
 
 
 def test_a_generator_that_knows_the_answers_still_makes_errors(stages, rewrite):
-    only_rewrites = dict.fromkeys(("flawless", "spread", "insert", "omit", "move", "failures"), 0)
+    only_rewrites = dict.fromkeys(("flawless", "spread", "insert", "omit", "move"), 0)
     edits = DEFAULT.edits.model_copy(update=only_rewrites | {"rate": 0.3})
     pseudo = rewrite(Prepared(stages.data).examples("held_out"), edits=edits)
     assert 0.5 * 0.3 < sum(each.score for each in pseudo) / len(pseudo) < 0.3
@@ -119,7 +134,7 @@ def test_the_users_own_mt_is_labelled_against_the_reference_in_the_first_round_a
         for round in (0, 1)
     )
     written = set(triples(1200, 0))
-    own = first[len(pairs) :]
+    own = [example for example in first if example.origin == "mt"]
     assert len(second) == len(pairs) > len(own) > len(pairs) / 2  # the training split's post-edits bring none
     for each in own:
         assert tuple(map(" ".join, (each.src, each.mt, each.ref))) in written

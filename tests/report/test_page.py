@@ -28,8 +28,8 @@ def test_users_text_stays_text(results, tmp_path):
     write_report(
         **inputs,
         prepared=tmp_path / "data",
-        dev=results / "data/dev.parquet",
-        dataset=None,
+        dev=[results / "data/dev.parquet"],
+        datasets=[],
         trained=[],
         benchmarks=[],
         out=tmp_path / "page",

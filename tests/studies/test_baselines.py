@@ -5,8 +5,8 @@ import torch
 
 import directqe
 from directqe.assembly.assemble import assemble
-from directqe.data.example import Example
 from directqe.data.prepared import Prepared
+from directqe.example import Example
 from directqe.models.baselines.nmt import mismatch
 from directqe.models.batches import collate, encode
 from directqe.models.detector import Detector

@@ -3,15 +3,14 @@ from dataclasses import replace
 import torch
 
 from directqe.config.loading import load_config
-from directqe.data.example import LEVELS
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import Prepared
 from directqe.models.backbone import read_weights
 from directqe.models.detector import Detector
 from directqe.models.generator import Generator, collate_masked, encode_references
-from directqe.training import detector
 from directqe.training import generator as generator_stage
 from directqe.training.stream import Position, Stream
+from directqe.training.validation import validate
 from tests.toy import settings
 
 
@@ -31,11 +30,11 @@ def test_the_detector_learns_from_pseudo_data_and_then_from_real_labels(stages, 
     test = Prepared(stages.data).examples("test")
     before = Detector.load(stages.pretrain(generator, tmp_path / "pretrained", epochs=30), stages.backbone)
     after = Detector.load(stages.finetune(tmp_path / "member", tmp_path / "pretrained", epochs=4), stages.backbone)
-    assert (before.trained, after.trained) == (list(LEVELS),) * 2
-    assert detector.validate(before, test)["words_mcc"] > 0.4
+    assert (before.trained, after.trained) == (["hter", "words", "gaps", "source"],) * 2
+    assert validate(before, test)["words_mcc"] > 0.4
     pseudo = list(ExampleFile(tmp_path / "held_out.parquet"))  # the toy's real MT has no omissions
-    assert detector.validate(before, pseudo)["gaps_mcc"] > 0.5
-    scores = detector.validate(after, test)
+    assert validate(before, pseudo)["gaps_mcc"] > 0.5
+    scores = validate(after, test)
     assert scores["pearson"] > 0.7 and scores["words_mcc"] > 0.7
 
 
@@ -62,7 +61,7 @@ def test_each_pass_of_a_stream_reads_its_own_files_once_in_a_new_order(scratch, 
     parallel, held_out = scratch.data / "parallel.parquet", scratch.data / "held_out.parquet"
     stream = Stream(
         passes=[[parallel], [held_out], [parallel]],
-        encode=lambda pairs: encode_references(pairs, vocabulary),
+        encode=lambda pairs, _: encode_references(pairs, vocabulary),
         collate=lambda windows, epoch: [(epoch, window.example.id) for window in windows],
         batch_pieces=256,
         seed=1,
@@ -77,4 +76,4 @@ def test_each_pass_of_a_stream_reads_its_own_files_once_in_a_new_order(scratch, 
 def test_the_papers_noise_leaves_the_gap_head_untrained(scratch, tmp_path):
     paper = replace(scratch, config=load_config(settings(scratch.folder) | {"pseudo": {"kind": "masking"}}))
     pretrained = paper.pretrain(paper.generator(tmp_path / "generator", max_steps=1), tmp_path / "out", max_steps=1)
-    assert Detector.load(pretrained, paper.backbone).trained == ["sentence", "words"]
+    assert Detector.load(pretrained, paper.backbone).trained == ["hter", "words"]

@@ -116,13 +116,13 @@ def test_training_stops_early_and_keeps_the_best_weights(noisy, tmp_path, monkey
     qualities, seen = iter([0.1, 0.5, 0.4, 0.3, 0.9]), []
 
     def validate(detector, _):
-        seen.append(detector.heads.weight.clone())
+        seen.append(detector.heads["words"].weight.clone())
         return {"quality": next(qualities)}
 
     monkeypatch.setattr("directqe.training.detector.validate", validate)
     member = noisy.finetune(tmp_path / "member", validations=5, patience=2)
     assert [point["quality"] for point in read_json(member / "curves.json")["curves"]] == [0.1, 0.5, 0.4, 0.3]
-    assert torch.equal(read_weights(member / "weights.safetensors")["heads.weight"], seen[1])
+    assert torch.equal(read_weights(member / "weights.safetensors")["heads.words.weight"], seen[1])
 
 
 def test_two_processes_give_the_result_of_one(tmp_path):
@@ -142,7 +142,7 @@ for count in (2, 1):
         [point["train_loss"] for point in read_json(tmp_path / name / "curves.json")["curves"]] for name in "12"
     )
     assert two == pytest.approx(one, rel=1e-4)
-    one, two = (read_weights(tmp_path / name / "weights.safetensors")["heads.weight"] for name in "12")
+    one, two = (read_weights(tmp_path / name / "weights.safetensors")["heads.words.weight"] for name in "12")
     assert torch.allclose(one, two, atol=1e-4)
 
 
@@ -154,10 +154,10 @@ def test_batches_made_in_the_background_come_in_order():
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
-@pytest.mark.parametrize("runs_a_model", [True, False])
-def test_on_a_gpu_batches_that_take_a_model_are_made_in_this_process(runs_a_model):
-    stream = SimpleNamespace(runs_a_model=runs_a_model, steps=lambda *_: iter([os.getpid()]))
-    assert (list(ProcessGroup(torch.device("cuda")).steps(stream, None)) == [os.getpid()]) == runs_a_model
+def test_on_a_gpu_batches_are_made_in_another_process():
+    stream = SimpleNamespace(steps=lambda *_: iter([os.getpid()]))
+    makers = [next(iter(ProcessGroup(torch.device(device)).steps(stream, None))) for device in ("cpu", "cuda")]
+    assert makers[0] == os.getpid() != makers[1]
 
 
 def test_a_finished_training_holds_on_to_no_network(noisy, tmp_path):
@@ -199,5 +199,5 @@ def test_the_learning_rate_warms_up_and_then_decays(noisy, tmp_path, monkeypatch
         return loss
 
     monkeypatch.setattr(Trainer, "update", update_and_note)
-    noisy.finetune(tmp_path / "member", max_steps=5, warmup=0.4, decay=decay, learning_rate=1e-3)
+    noisy.finetune(tmp_path / "member", max_steps=5, warmup=0.4, decay=decay, patience=None, learning_rate=1e-3)
     assert rates == pytest.approx([1e-3 * share for share in shares])

@@ -22,7 +22,7 @@ def test_eval_json_has_the_scores_of_the_prediction_files(results):
     for split in ("dev", "test"):
         prefixes = (WORKFLOW_DIR / "sample/qe" / split, results / "predictions" / split)
         rescored = evaluate_documents(*(open_labels([str(prefix)], Reading(EVALUATION)) for prefix in prefixes))
-        assert list(evaluation[split]) == ["sentence", "words", "gaps", "words_and_gaps"]
+        assert list(evaluation[split]) == ["sentence", "hter", "words", "gaps", "words_and_gaps"]
         for level, metrics in rescored.items():
             assert evaluation[split][level] == pytest.approx(metrics, abs=1e-3)
     low, high = evaluation["intervals"]["test"]["words"]["mcc"]

@@ -14,7 +14,7 @@ from tests.running import STORED_RUN, planned, snakemake
 
 SCORING = {"evaluate", "write_report"}
 FROM_FINE_TUNING = {"finetune", "ensemble"} | SCORING
-FROM_GENERATOR = {"train_generator", "generate", "generate_held_out", "collect", "pretrain"} | FROM_FINE_TUNING
+FROM_GENERATOR = {"fit", "train_generator", "generate", "generate_held_out", "collect", "pretrain"} | FROM_FINE_TUNING
 
 
 def copy(origin, folder):
@@ -29,6 +29,12 @@ def replace(path, old, new):
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
+def upgraded(folder):
+    """By the changelog's step for keeping a model of 0.1, which had no adapters."""
+    replace(copy(STORED_RUN, folder) / "directqe.yaml", "name: encoder,", "name: encoder, adapter_rank: null,")
+    return folder
+
+
 def models(folder):
     files = sorted(folder.glob("results/en-de/**/weights.safetensors"))
     return [(file.stat().st_mtime_ns, fingerprint(file)) for file in files]
@@ -36,7 +42,7 @@ def models(folder):
 
 @pytest.fixture(scope="module")
 def taken_over(tmp_path_factory):
-    before = models(folder := copy(STORED_RUN, tmp_path_factory.mktemp("taken over") / "run"))
+    before = models(folder := upgraded(tmp_path_factory.mktemp("taken over") / "run"))
     snakemake(folder)
     assert models(folder) == before
     return folder
@@ -67,13 +73,13 @@ def test_eval_json_says_which_code_and_settings_it_is_of(taken_over):
 )
 @pytest.mark.parametrize("has_receipts", [True, False])
 def test_a_change_reruns_what_it_shapes_whatever_the_dates(taken_over, tmp_path, has_receipts, change, rules):
-    folder = copy(taken_over if has_receipts else STORED_RUN, tmp_path / "run")
+    folder = copy(taken_over, tmp_path / "run") if has_receipts else upgraded(tmp_path / "run")
     replace(folder / change[0], *change[1:])
     assert set(planned(folder)) == rules
 
 
 def test_a_model_of_version_0_1_is_not_taken_over_if_its_data_was_prepared_anew_since(tmp_path):
-    folder = copy(STORED_RUN, tmp_path / "run")
+    folder = upgraded(tmp_path / "run")
     replace(folder / "results/en-de/eval.json", sha256(folder / "train.tsv"), "0" * 64)
     assert set(planned(folder)) == {"prepare"} | FROM_GENERATOR
 

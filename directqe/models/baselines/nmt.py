@@ -37,6 +37,7 @@ class NmtBackbone(ScratchBackbone):
         self.head = nn.Sequential(nn.Linear(3 * width, width), nn.GELU(), nn.LayerNorm(width))
         self.bias = nn.Parameter(torch.zeros(self.vocabulary.size))
         self.estimator = Estimator(3 * width + _MISMATCH_FEATURES, settings.estimator)
+        self.output_width = 2 * settings.estimator
 
     def forward(self, batch: Batch) -> Tensor:
         """The estimator reads each subword's embedding and hidden states and, in the MT, its mismatch features."""

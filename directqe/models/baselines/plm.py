@@ -15,7 +15,8 @@ class PlmBackbone(PretrainedBackbone):
     def __init__(self, settings: Pretrained, folder: Path, manifest: dict[str, Any]) -> None:
         super().__init__(settings, folder, manifest)
         assert settings.estimator
-        self.estimator = Estimator(self.width, settings.estimator)
+        self.estimator = Estimator(self.output_width, settings.estimator)
+        self.output_width = 2 * settings.estimator
 
     def forward(self, batch: Batch) -> Tensor:
         vectors: Tensor = self.estimator(super().forward(batch), batch.attention_mask)

@@ -1,4 +1,4 @@
-"""The BERT architecture, which XLM-R and MiniLM share, run on rows laid end to end so that none is padded.
+"""The BERT architecture, which XLM-R, LaBSE and MiniLM share, run on rows laid end to end so that none is padded.
 
 Weights are named as transformers names them, and so load as they are.
 """
@@ -9,12 +9,21 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from directqe.models.fast.int8_gradients import project
-
 FIRST_POSITIONS = {"bert": 0, "roberta": 2, "xlm-roberta": 2, "camembert": 2}  # by transformers' model type
 _BLOCK = 64  # a CPU multiplies matrices up to a fifth faster when their height is a multiple of this
 
 Runs = list[tuple[int, int]]  # for each run of neighbouring rows of one length: how many rows, and that length
+
+
+def fits_fast_path(config: dict[str, Any]) -> bool:
+    """Whether `Bert` computes what transformers' model of this config does."""
+    first_position = FIRST_POSITIONS.get(config["model_type"])
+    return (
+        first_position is not None
+        and config["hidden_act"] == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+        and first_position in (0, (config["pad_token_id"] or 0) + 1)
+    )
 
 
 class Bert(nn.Module):
@@ -36,7 +45,15 @@ class Bert(nn.Module):
     def layers(self) -> Any:
         return self.encoder["layer"]
 
+    def load_pretrained(self, weights: dict[str, Tensor]) -> None:
+        self.load_state_dict(weights, assign=True)
+
     def forward(self, embedded: Tensor, types: Tensor, attention_mask: Tensor) -> Tensor:
+        """[B, T, width] from `embedded` [B, T, width]; `types` and `attention_mask` are [B, T]."""
+        vectors = self._encode(embedded[attention_mask], types[attention_mask], attention_mask)
+        return torch.zeros_like(embedded).index_put_((attention_mask,), vectors)
+
+    def _encode(self, embedded: Tensor, types: Tensor, attention_mask: Tensor) -> Tensor:
         """`embedded` [N, width] and `types` [N] are those at the N places where `attention_mask` [B, T] is true."""
         position_embeddings, type_embeddings, norm, dropout = self.embeddings.values()
         positions = attention_mask.nonzero()[:, 1] + self._first_position
@@ -62,9 +79,9 @@ class Layer(nn.Module):
         self.output = Residual(inner, config, dropout)
 
     def forward(self, vectors: Tensor, runs: Runs) -> Tensor:
-        mixed = attend(project(vectors, *self.attention["self"].children()), runs, self.heads)
+        mixed = attend([project(vectors) for project in self.attention["self"].children()], runs, self.heads)
         vectors = self.attention["output"](mixed, vectors)
-        outputs: Tensor = self.output(nn.functional.gelu(project(vectors, self.intermediate["dense"])[0]), vectors)
+        outputs: Tensor = self.output(nn.functional.gelu(self.intermediate["dense"](vectors)), vectors)
         return outputs
 
 
@@ -76,7 +93,7 @@ class Residual(nn.Module):
         self.LayerNorm = nn.LayerNorm(config["hidden_size"], config["layer_norm_eps"])
 
     def forward(self, inputs: Tensor, residual: Tensor) -> Tensor:
-        outputs: Tensor = self.LayerNorm(residual + self.dropout(project(inputs, self.dense)[0]))
+        outputs: Tensor = self.LayerNorm(residual + self.dropout(self.dense(inputs)))
         return outputs
 
 

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from directqe.models import hardware
+from directqe.models.lora import swap_layers
 
 
 class PackedLinear(nn.Module):
@@ -23,9 +24,6 @@ class PackedLinear(nn.Module):
 
 def speed_up(encoder: nn.Module, device: torch.device) -> None:
     """Swap the linear layers of an encoder for bf16 ones, if the device has bf16."""
-    if not hardware.has_native_bf16(device):
-        return
-    for parent in list(encoder.modules()):
-        for name, child in parent.named_children():
-            if isinstance(child, nn.Linear):
-                setattr(parent, name, PackedLinear(child) if device.type == "cpu" else child.bfloat16())
+    if hardware.has_native_bf16(device):
+        can_pack = device.type == "cpu" and hardware.has_onednn_operators()
+        swap_layers(encoder, nn.Linear, PackedLinear if can_pack else nn.Linear.bfloat16)

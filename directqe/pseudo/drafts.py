@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from directqe.config.settings import EDIT_KINDS, Edits
-from directqe.data.example import Example
+from directqe.example import Example
 from directqe.models.generator import draw_rate
 
 _MIX_CONCENTRATION = 8  # of the Dirichlet distribution that gives each sentence its own mix of edits

@@ -2,45 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
-
-Level = Literal["sentence", "words", "gaps", "source"]
-LEVELS: tuple[Level, ...] = ("sentence", "words", "gaps", "source")
-TAG_LEVELS = LEVELS[1:]
-LABEL_FIELDS: dict[Level, str] = {
-    "sentence": "score",
-    "words": "tags",
-    "gaps": "gap_tags",
-    "source": "source_tags",
-}
 
 
 @dataclass(slots=True, kw_only=True)
 class Example:
-    """Text is a list of words, and a tag is True for BAD. Any label may be missing."""
+    """Text is a list of words. Any label may be missing, and a teacher gives probabilities in place of classes."""
 
     id: int = 0
+    dataset: str | None = None  # the name of its pair in the config
+    origin: str | None = None  # the source of errors that made a pseudo example
     src: list[str]
     mt: list[str]
     ref: list[str] | None = None  # a good translation: the post-edit of `mt`, or the target of a parallel pair
-    score: float | None = None
+
+    # The labels, which targets.py describes. A score runs from 0 (good) to 1 (bad), and a tag is True for BAD.
+    score: float | None = None  # HTER
+    da: float | None = None
+    mqm: float | None = None
+    critical: bool | None = None
     tags: list[bool] | None = None
     gap_tags: list[bool] | None = None
     source_tags: list[bool] | None = None
-
-    def label(self, level: Level) -> Any:
-        return getattr(self, LABEL_FIELDS[level])
-
-
-def has_label(example: Example) -> bool:
-    return any(example.label(level) is not None for level in LEVELS)
-
-
-def tag_count(example: Example, level: Level) -> int:
-    """How many labels the example has at a level, once it is labelled."""
-    if level == "sentence":
-        return 1
-    return len(example.src) if level == "source" else len(example.mt) + (level == "gaps")
+    severity: list[float | None] | None = None  # None for a word that is OK
 
 
 def bad_share(example: Example) -> float:

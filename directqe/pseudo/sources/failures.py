@@ -5,12 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
-from directqe.data.example import Example
+from directqe.example import Example
+from directqe.pseudo.sources.source import Draw, ErrorSource
+from directqe.targets import SCORES, TARGETS, with_labels
 from directqe.text.labels import hter, tag
 
 # Another sentence and a cut are the hard ones to learn, as their words give no sign of them.
 _KINDS = {"copy": 1 / 8, "other": 3 / 8, "loop": 1 / 8, "cut": 3 / 8}
 _CANDIDATES = 8  # for another sentence
+
+
+class GrossFailures(ErrorSource):
+    def __call__(self, pairs: Sequence[Example], draw: Draw) -> list[Example]:
+        random = np.random.default_rng([*draw, pairs[0].id, 1])
+        good = [replace(pair, mt=pair.ref or []) for pair in pairs]
+        return [self.labelled(replace(example, mt=fail(example, good, random))) for example in good]
 
 
 def fail(example: Example, others: Sequence[Example], random: np.random.Generator) -> list[str]:
@@ -36,12 +45,20 @@ def _unrelated(example: Example, others: Sequence[Example], random: np.random.Ge
     return min(texts, key=lambda words: abs(len(words) - len(example.mt)), default=[])
 
 
-def with_failures(examples: Sequence[Example], share: float, seed: int) -> list[Example]:
-    """The examples, and a failed form of a share of them. A failure takes its toll of what the MT had right."""
-    random, failures = np.random.default_rng([seed, *(first.id for first in examples[:1])]), []
-    for example in (example for example in examples if example.mt and random.random() < share):
-        mt = fail(example, examples, random)
-        score = None if example.score is None else example.score + (1 - example.score) * hter(mt, example.mt)
-        tags, gaps = tag(mt, example.ref) if example.ref else (None, None)
-        failures.append(replace(example, mt=mt, score=score, tags=tags, gap_tags=gaps, source_tags=None))
-    return [*examples, *failures]
+def with_failures(examples: Sequence[Example], share: float, random: np.random.Generator) -> list[Example]:
+    """The examples, and a failed form of a share of them."""
+    chosen = [example for example in examples if example.mt and random.random() < share]
+    return [*examples, *(_failed(example, fail(example, examples, random)) for example in chosen)]
+
+
+def _failed(example: Example, mt: list[str]) -> Example:
+    """A failure takes its toll of what the MT had right. It has only the kinds of label that the example had."""
+    toll, labels = hter(mt, example.mt), dict[str, object]()
+    for name in SCORES:
+        if (score := TARGETS[name].label(example)) is not None:
+            labels[name] = score + (1 - score) * toll
+    if example.critical is not None and toll:
+        labels["critical"] = True
+    if example.ref:
+        labels["words"], labels["gaps"] = tag(mt, example.ref)
+    return with_labels(replace(example, mt=mt, origin="failures"), labels)

@@ -1,0 +1,1 @@
+"""The sources of pseudo errors. Each turns parallel pairs into labelled examples."""

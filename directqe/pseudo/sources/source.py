@@ -1,0 +1,35 @@
+"""What every source of errors has to work with, and has to do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from directqe.config.settings import Noise
+from directqe.data.labelled import label_from_post_edit
+from directqe.example import Example
+from directqe.models.generator import Generator
+from directqe.pseudo.fit import Fitted
+
+
+class Draw(NamedTuple):
+    """With the ids of the pairs, all that a source's random choices may depend on."""
+
+    seed: int
+    round: int
+    shard: int
+
+
+@dataclass
+class ErrorSource(ABC):
+    noise: Noise
+    fitted: Fitted
+    generator: Generator | None  # there is one if the config has a source that needs it
+
+    @abstractmethod
+    def __call__(self, pairs: Sequence[Example], draw: Draw) -> list[Example]:
+        """A labelled example for each pair that it can use, with that pair's id."""
+
+    def labelled(self, example: Example) -> Example:
+        """With the labels that WMT's rules give its MT against its reference."""
+        return self.fitted.aligner.with_source_tags(label_from_post_edit(example))

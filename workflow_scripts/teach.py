@@ -1,0 +1,13 @@
+from pathlib import Path
+
+from directqe.training.teach import teach
+from directqe.workflow.job import WorkflowJob
+
+job = WorkflowJob(snakemake)
+job.run(
+    teach,
+    teacher=job.optional("teacher") or Path(snakemake.input.assembled).parent,
+    examples=job.optional("shard") or job.prepared("train"),
+    out=job.out,
+    threads=job.threads,
+)
