@@ -1,7 +1,7 @@
 """Examples in Parquet, as a person would want to read them: prepared data and pseudo-QE shards alike."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,14 +18,14 @@ BLOCK_ROWS = 1000  # a row group: the unit of streaming, sharding and shuffling
 _WORDS = pa.list_(pa.string())
 
 
-def schema(soft: Collection[str] = ()) -> pa.Schema:
-    """Classes are stored by name. The `soft` targets have a teacher's probabilities in their place."""
+def schema(taught: Sequence[str] = ()) -> pa.Schema:
+    """Classes are stored by name. The `taught` targets have a teacher's outputs, so probabilities in their place."""
     columns = {"id": pa.int64(), "dataset": pa.string(), "origin": pa.string(), "src": pa.string()}
     columns |= {"ref": _WORDS, "mt": _WORDS}
     for name, target in TARGETS.items():
-        value = pa.string() if target.classes and name not in soft else pa.float64()
+        value = pa.string() if target.classes and name not in taught else pa.float64()
         columns[target.field] = value if target.level == "sentence" else pa.list_(value)
-    return pa.schema(columns).with_metadata({"directqe": json.dumps(stamp("data file"))})
+    return pa.schema(columns).with_metadata({"directqe": json.dumps(stamp("data file") | {"taught": taught})})
 
 
 SCHEMA = schema()
@@ -106,7 +106,9 @@ class ExampleFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._file = open_parquet(path)
-        check_stamp(path, json.loads((self._file.schema_arrow.metadata or {}).get(b"directqe", "{}")), "data file")
+        about = json.loads((self._file.schema_arrow.metadata or {}).get(b"directqe", "{}"))
+        check_stamp(path, about, "data file")
+        self.taught_targets: list[str] = about.get("taught", [])
         self.blocks: int = self._file.num_row_groups
 
     def __len__(self) -> int:

@@ -8,6 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from directqe.data.overlap import sentence_keys
 from directqe.data.parquet import ExampleFile, read_examples
 from directqe.example import Example
 from directqe.migration import upgrade_prepared
@@ -38,6 +39,10 @@ class Prepared:
     def examples(self, part: str) -> list[Example]:
         """An empty list, if the pair has no such split."""
         return list(self.open(part)) if self.has(part) else []
+
+    def excluded_keys(self) -> set[str]:
+        """The sentences that must be left out of the pairs' pseudo data, which is not mixed as files."""
+        return sentence_keys(self.examples("excluded"))
 
     def test_sets(self) -> list[str]:
         """The parts `test` and `test-<name>` that it has."""

@@ -22,14 +22,11 @@ class LoraLinear(nn.Module):
         self._frozen: FrozenLinear | None = None
 
     def forward(self, inputs: Tensor) -> Tensor:
-        rows = inputs.flatten(0, -2)  # [N, inputs]
-        if torch.is_autocast_enabled(rows.device.type):
-            self._frozen, rows = self._frozen or FrozenLinear(self.weight, self.bias), rows.bfloat16()
-            outputs = self._frozen(rows)
-        else:
-            outputs = nn.functional.linear(rows, self.weight, self.bias)
-        outputs.addmm_(nn.functional.linear(rows, self.lora_a), self.lora_b.to(outputs.dtype).T)
-        return outputs.view(*inputs.shape[:-1], -1)
+        if not torch.is_autocast_enabled(inputs.device.type):
+            return nn.functional.linear(inputs, self.weight, self.bias) + inputs @ self.lora_a.T @ self.lora_b.T
+        self._frozen = self._frozen or FrozenLinear(self.weight, self.bias)
+        rows = inputs.reshape(-1, inputs.shape[-1])
+        return self._frozen(rows, self.lora_a, self.lora_b).view(*inputs.shape[:-1], -1)
 
     @torch.no_grad()
     def merged(self) -> nn.Linear:

@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from directqe.data.parquet import ExampleFile, from_table
+from directqe.data.parquet import SCHEMA, ExampleFile, from_table
 from directqe.errors import unexpected
 from directqe.example import Example
 
@@ -47,7 +47,7 @@ def measure(shards: Sequence[Path]) -> Statistics:
     statistics, hashes = Statistics(), [np.zeros(0, np.int64)]
     for shard in shards:
         for table in ExampleFile(shard).tables():
-            if table["tags"].null_count or table["score"].null_count:
+            if table["tags"].null_count or table["score"].null_count or table["tags"].type != SCHEMA.field("tags").type:
                 raise unexpected(shard, "pseudo-QE data", "rows with no tags or score")
             tags = pc.list_flatten(table["tags"])
             statistics.rows_by_round[shard.parent.name] += len(table)

@@ -1,6 +1,7 @@
 """The report stage: gather a model's results, and fill in the page."""
 
 import csv
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -158,5 +159,5 @@ def _seconds(benchmarks: Sequence[Path]) -> dict[str, float]:
     seconds: dict[str, float] = defaultdict(float)
     for path in filter(Path.exists, benchmarks):
         for row in csv.DictReader(path.read_text("utf-8").splitlines(), delimiter="\t"):
-            seconds[path.stem.split("-")[0]] += float(row["s"])
+            seconds[re.split("[-/.]", path.as_posix().rpartition("/benchmarks/")[2])[0]] += float(row["s"])
     return seconds

@@ -6,7 +6,7 @@ from pathlib import Path
 from torch import Tensor, nn
 
 from directqe.config.settings import PredictorTraining, Scratch
-from directqe.data.overlap import sentence_keys, without_overlap
+from directqe.data.overlap import without_overlap
 from directqe.data.prepared import Prepared
 from directqe.models.baselines.nmt import NmtBackbone
 from directqe.models.batches import Batch, collate, encode
@@ -51,7 +51,7 @@ def train_predictor(
     data = Prepared(prepared)
     passes = pseudo or [[data.file("parallel")]] * settings.epochs
     dev = held_out or [data.file("held_out")]
-    excluded = sentence_keys(data.examples("excluded"))
+    excluded = data.excluded_keys()
 
     def build() -> Task:
         predictor_backbone = new_backbone(backbone, backbone_folder)

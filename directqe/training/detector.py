@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from directqe.config.settings import BackboneSettings, DetectorTraining
-from directqe.data.overlap import sentence_keys
 from directqe.data.parquet import ExampleFile, read_examples
 from directqe.data.prepared import Prepared
 from directqe.example import Example
@@ -16,6 +15,7 @@ from directqe.models.detector import Detector
 from directqe.models.factory import new_backbone
 from directqe.models.scratch import ScratchBackbone
 from directqe.storage import WEIGHTS
+from directqe.targets import SCORES
 from directqe.training.loop import Task, nothing_to_learn
 from directqe.training.sampling import Sampling
 from directqe.training.stage import Job, run_stage
@@ -23,6 +23,9 @@ from directqe.training.stream import Stream
 from directqe.training.validation import spread_sample, validate
 
 Passes = Sequence[Sequence[Path]]  # the files of each pass
+
+# A score builds on the word probabilities, and drifts with them unless it is held firmly. More slows the new labels.
+_MATCHING_BOOST = 5
 
 
 def pretrain(
@@ -40,7 +43,7 @@ def pretrain(
     job: Job,
 ) -> None:
     """Train on pseudo data. A scratch detector takes the embeddings of any `generator`, which shares its vocabulary."""
-    excluded = Prepared(prepared).examples("excluded")
+    excluded = Prepared(prepared).excluded_keys()
 
     def build() -> Task:
         detector, dev = first_detector(start, backbone, backbone_folder), read_examples(held_out)
@@ -49,9 +52,11 @@ def pretrain(
         targets = targets_in(passes[0])
         if not any(any(example.gap_tags or []) for example in dev):  # substitution alone leaves every gap OK
             targets.discard("gaps")
-        return detector_task(detector, passes, targets, dev, settings, seed, Sampling(weights, sentence_keys(excluded)))
+        return detector_task(
+            detector, passes, targets, dev, matching(settings, passes), seed, Sampling(weights, excluded)
+        )
 
-    inputs = (passes, held_out, sorted(sentence_keys(excluded)), generator, start, backbone_folder)
+    inputs = (passes, held_out, sorted(excluded), generator, start, backbone_folder)
     run_stage(build, job, seed, (inputs, weights, backbone, settings))
 
 
@@ -72,8 +77,8 @@ def finetune(
 
     def build() -> Task:
         detector, passes = first_detector(start, backbone, backbone_folder), [[train]] * (settings.epochs or 1)
-        sampling = Sampling(weights, failures=failures)
-        return detector_task(detector, passes, targets_in([train]), read_examples(dev), settings, seed, sampling)
+        targets, sampling = targets_in([train]), Sampling(weights, failures=failures)
+        return detector_task(detector, passes, targets, read_examples(dev), matching(settings, passes), seed, sampling)
 
     run_stage(build, job, seed, (train, dev, start, backbone_folder, weights, backbone, settings, failures))
 
@@ -85,6 +90,13 @@ def first_detector(start: Path | None, backbone: BackboneSettings, backbone_fold
 
 def targets_in(files: Iterable[Path]) -> set[str]:
     return {name for file in files for name in ExampleFile(file).labelled_targets()}
+
+
+def matching(settings: DetectorTraining, passes: Passes) -> DetectorTraining:
+    """With more weight on the scores that only match the model of start_from."""
+    matched = [name for name in ExampleFile(passes[0][0]).taught_targets if name in SCORES]
+    weights = {name: _MATCHING_BOOST * settings.loss_weight(name) for name in matched}
+    return settings.model_copy(update={"loss_weights": settings.loss_weights | weights})
 
 
 def detector_task(

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from directqe.config.settings import BackboneSettings, DetectorTraining
-from directqe.data.overlap import sentence_keys
 from directqe.data.parquet import read_examples
 from directqe.data.prepared import Prepared
 from directqe.prediction.locate import stored_members
@@ -34,7 +33,7 @@ def distill(
     """
     passes = [pseudo, *([[train]] * (settings.epochs or 1) if train else [])]
     start = next((member.folder for member in stored_members(teacher) if member.settings == backbone), None)
-    excluded = sentence_keys(Prepared(prepared).examples("excluded"))
+    excluded = Prepared(prepared).excluded_keys()
 
     def build() -> Task:
         student, targets = first_detector(start, backbone, backbone_folder), targets_in(passes[-1])

@@ -36,7 +36,9 @@ class ProcessGroup:
     def wrap(self, network: nn.Module) -> nn.Module:
         if self.world_size == 1:
             return network
-        return nn.parallel.DistributedDataParallel(network, broadcast_buffers=False, gradient_as_bucket_view=True)
+        return nn.parallel.DistributedDataParallel(
+            network, broadcast_buffers=False, gradient_as_bucket_view=True, find_unused_parameters=True
+        )
 
     def all_reduce(self, values: Tensor) -> Tensor:
         if self.world_size > 1:

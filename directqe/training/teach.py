@@ -32,7 +32,7 @@ def teach(
             shutil.copyfile(examples, draft)
         return
     set_up(threads)
-    model, layout, progress = Model.load(teacher), schema(soft=taught), Progress("labelling")
+    model, layout, progress = Model.load(teacher), schema(taught), Progress("labelling")
 
     def tables() -> Iterator[pa.Table]:
         for block, table in enumerate(file.tables()):

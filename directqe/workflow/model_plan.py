@@ -1,6 +1,6 @@
 """The inputs and settings of a model's jobs: from its pairs' prepared and pseudo data to its report."""
 
-from itertools import cycle, islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import Any
 
@@ -86,7 +86,7 @@ class ModelPlan:
         inherits = shares_vocabulary and layout.backbones[generator].kind == "scratch"
         return {
             "datasets": self._datasets(),
-            "taught": [shard for round in self.rounds("taught") for shard in round] if layout.start_from else [],
+            "taught": list(chain(*self.rounds("taught"))) if layout.start_from else [],
             "held_out": self._held_out(),
             "prepared": self.path("data"),
             "generator": self._pairs[0].generator() if inherits else [],
@@ -171,7 +171,7 @@ class ModelPlan:
         distill = self._config.distill
         return self.data_inputs() | {
             "assembled": self.path("model/.assembled"),
-            "pseudo": [shard for round in self.rounds("distilled/taught") for shard in round][: distill.max_shards],
+            "pseudo": list(chain(*self.rounds("distilled/taught")))[: distill.max_shards],
             "train": self.path("distilled/taught/train.parquet") if self._has_train else [],
             "backbone": self._backbone_folder(distill.backbone),
         }
@@ -238,7 +238,9 @@ class ModelPlan:
         layout = self._layout
         jobs = [(pair.name, "prepare") for pair in self._pairs] + [(self.name, "mix"), (self.name, "train_vocabulary")]
         jobs += [(pair.name, job) for pair in self._pseudo_pairs for job in pair.pseudo_jobs()]
-        model_jobs = [f"pretrain-{name}" for name in self._pretrained_backbones]
+        taught = [*chain(*self.rounds("taught")), self.path("taught/train.parquet")] if layout.start_from else []
+        model_jobs = [f"teach/{Path(file).relative_to(self.path('taught')).with_suffix('')}" for file in taught]
+        model_jobs += [f"pretrain-{name}" for name in self._pretrained_backbones]
         model_jobs += [f"train_predictor-{name}" for name in layout.predictor_backbones]
         model_jobs += [*(f"finetune-{number}" for number in range(len(layout.members))), "ensemble", "evaluate"]
         jobs += [(self.name, job) for job in model_jobs]

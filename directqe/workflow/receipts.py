@@ -8,9 +8,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from directqe.config.pairs import ScoreScale
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import TRAINING_PARTS, Prepared
 from directqe.storage import MANIFEST, files_in, fingerprint, sha256, write_json
+from directqe.targets import SCORES
 
 MARKER = ".assembled"  # the declared output that stands for model/
 _STAGES_THAT_SEE_TEST = ("mix", "evaluate", "report", "study")
@@ -115,7 +117,7 @@ class Receipts:
             file.name: self._cached(["rows", self.file_hash(file)], file, _rows_hash) for file in files if file.exists()
         }
         labelled = Prepared(prepared).open("train").labelled_targets() if "train.parquet" in rows else []
-        scales = {target: scale for target, scale in manifest["scales"].items() if target in labelled}
+        scales = [ScoreScale(**manifest["scales"].get(name, {})).described() for name in SCORES if name in labelled]
         return fingerprint(rows, manifest["languages"], manifest["main_score"], scales)
 
     def file_hash(self, file: Path) -> str:
@@ -143,8 +145,9 @@ def _result(declared: str) -> Path:
 
 
 def _rows_hash(file: Path) -> str:
-    """Unlike the file's bytes, it does not depend on the version of Arrow."""
+    """Unlike the file's bytes, it does not depend on the version of Arrow, or on columns that a format has added."""
     digest = hashlib.sha256()
     for table in ExampleFile(file).tables():
-        digest.update(json.dumps(table.to_pydict()).encode())
+        filled = [name for name in table.schema.names if name != "dataset" and table[name].null_count < len(table)]
+        digest.update(json.dumps(table.select(filled).to_pydict(), sort_keys=True).encode())
     return digest.hexdigest()

@@ -75,7 +75,9 @@ def test_raw_direct_assessments_are_read_whole_and_cut_as_wmt_cut_them(unpack):
     assert raw[1].da == pytest.approx(0.4)
 
 
-@pytest.mark.parametrize("preset", ["wmt20-en-zh", "wmt20-en-de", "wmt19-en-de", "wmt19-en-ru", "mlqe-pe"])
+@pytest.mark.parametrize(
+    "preset", ["wmt20-en-zh", "wmt20-en-de", "wmt19-en-de", "wmt19-en-ru", "mlqe-pe", "mlqe-pe-en-zh"]
+)
 def test_presets_pin_the_public_files(mirror, preset):
     from directqe.data.fetch import MIRRORED_SITE
     from directqe.storage import sha256

@@ -4,7 +4,6 @@ import pytest
 import torch
 
 import directqe
-from directqe.assembly.assemble import assemble
 from directqe.data.prepared import Prepared
 from directqe.example import Example
 from directqe.models.baselines.nmt import mismatch
@@ -14,8 +13,8 @@ from directqe.models.factory import new_backbone
 from directqe.storage import read_json
 from directqe.studies.predictor import train_predictor
 from directqe.studies.states import word_states
-from directqe.training.detector import validate
 from directqe.training.stage import Job
+from directqe.training.validation import validate
 
 SOURCE = ["X", "one", "two", "three"]
 
@@ -33,7 +32,7 @@ def untrained(stages):
 def predictor(stages, out, **changes):
     settings = stages.config.predictor.model_copy(update={"batch_pieces": 512} | changes)
     backbone = {"backbone": stages.config.backbones["toy"], "backbone_folder": stages.backbone}
-    train_predictor(prepared=stages.data, **backbone, settings=settings, seed=1, job=Job(out))
+    train_predictor(prepared=stages.data, pseudo=[], held_out=[], **backbone, settings=settings, seed=1, job=Job(out))
     return out
 
 
@@ -82,8 +81,7 @@ def test_a_baseline_learns_and_joins_a_detector_in_an_ensemble(stages, tmp_path)
     members = [baseline.finetune(tmp_path / "a", start, epochs=3 if start else 50), stages.finetune(tmp_path / "b")]
     scores = validate(Detector.load(members[0], stages.backbone), Prepared(stages.data).examples("test"))
     assert scores["pearson"] > 0.5 and scores["words_mcc"] > 0.5
-    inputs = {"prepared": stages.data, "dev": stages.data / "dev.parquet", "description": ""}
-    assemble(members=members, backbone_folders=[stages.backbone] * 2, **inputs, out=tmp_path / "model")
+    stages.assemble(members, tmp_path / "model")
     good, bad = directqe.load(tmp_path / "model").predict(
         [" ".join(SOURCE)] * 2, ["X eins zwei drei", "X elf acht neun"]
     )

@@ -44,7 +44,7 @@ def test_variants_redo_only_the_stages_that_they_change(tmp_path):
 
 def test_the_report_draws_how_a_baseline_members_predictor_learned():
     members = [{"backbone": name} for name in ("nmt-baseline", "plm-baseline", "nmt-baseline")]
-    inputs = Plan({"finetune": {"members": members}}).report_inputs(SimpleNamespace(pair="en-zh"))
+    inputs = Plan({"finetune": {"members": members}}).model(SimpleNamespace(model="en-zh")).report_inputs()
     stages = ["predictors/nmt-baseline", "members/0", "members/1", "members/2"]
     assert inputs["trained"] == [f"results/en-zh/{stage}" for stage in stages]
 

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import numpy as np
 import pytest
 import yaml
 
@@ -84,7 +85,7 @@ def test_no_sentence_of_a_dev_or_test_set_is_trained_on_in_either_direction(trai
         sentence_keys(mixed.examples("test-de-en-news")),
         trained / "results/en-de/pseudo/round=0/shard-0.parquet",
     )
-    pseudo = Sampling(excluded=sentence_keys(mixed.examples("excluded")))(list(ExampleFile(shard)), toy.random)
+    pseudo = Sampling(excluded=mixed.excluded_keys())(list(ExampleFile(shard)), toy.random)
     assert turned & sentence_keys(pair.examples("train")) and turned & sentence_keys(ExampleFile(shard))
     assert len(pseudo) > 300 and not turned & sentence_keys([*mixed.examples("train"), *pseudo])
     assert not sentence_keys(pair.examples("dev")) & sentence_keys(mixed.examples("train"))
@@ -118,7 +119,7 @@ def test_a_model_that_starts_from_another_has_its_heads_too(trained, tmp_path, r
         [prediction["scores"]["da"] for prediction in directqe.load(model).predict(pairs)]
         for model in (trained / "results/all/model", tmp_path / "results/en-de/model")
     )
-    assert after == pytest.approx(before, abs=0.1)
+    assert np.abs(np.subtract(after, before)).mean() < 0.07 and np.corrcoef(after, before)[0, 1] > 0.7
     assert evaluation(tmp_path, "en-de")["provenance"]["settings"]["start_from"] == "all"
     assert "mean column" in (tmp_path / "results/en-de/model/README.md").read_text("utf-8")
     assert planned(tmp_path) == {}

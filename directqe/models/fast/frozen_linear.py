@@ -1,4 +1,4 @@
-"""A frozen linear layer in mixed precision. Its weights never change, so they are converted and packed once."""
+"""A frozen linear layer with its adapter, in mixed precision. The weights never change, so they are packed once."""
 
 from typing import Any
 
@@ -20,27 +20,37 @@ class FrozenLinear:
         self.weight, self.bias = weight.bfloat16(), None if bias is None else bias.bfloat16()
         self._has_int8_backward = hardware.trains_faster_in_int8(weight.device)
         if self._has_int8_backward:
-            scales = weight.abs().amax(0).clamp(min=1e-12).bfloat16() / _LARGEST_BYTE  # [inputs]
-            self.scales, self.quantised = scales, (weight / scales).round().to(torch.int8).T.contiguous().T
+            self._scales = weight.abs().amax(0).clamp(min=1e-12).bfloat16() / _LARGEST_BYTE  # [inputs]
+            self._quantised = (weight / self._scales).round().to(torch.int8).T.contiguous().T  # column by column
 
-    def __call__(self, inputs: Tensor) -> Tensor:
-        if self._has_int8_backward and inputs.requires_grad:
-            outputs: Tensor = _Int8Backward.apply(inputs, self)  # type: ignore[no-untyped-call]
-            return outputs
-        return nn.functional.linear(inputs, self.weight, self.bias)
+    def __call__(self, inputs: Tensor, lora_a: Tensor, lora_b: Tensor) -> Tensor:
+        """[N, outputs] from `inputs` [N, inputs]."""
+        outputs: Tensor = _Adapted.apply(self, inputs.bfloat16(), lora_a.bfloat16(), lora_b.bfloat16())  # type: ignore[no-untyped-call]
+        return outputs
 
-
-class _Int8Backward(torch.autograd.Function):
-    @staticmethod
-    def forward(context: Any, inputs: Tensor, layer: FrozenLinear) -> Tensor:
-        context.layer = layer
-        return nn.functional.linear(inputs, layer.weight, layer.bias)
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        scaled = gradient.abs()  # [N, outputs]
-        peaks = scaled.view(torch.int16).amax(1, keepdim=True).view(torch.bfloat16)  # their bits sort alike, and faster
+    def input_gradient(self, gradient: Tensor) -> Tensor:
+        if not self._has_int8_backward:
+            return gradient @ self.weight
+        sizes = gradient.abs()  # [N, outputs]
+        peaks = sizes.view(torch.int16).amax(1, keepdim=True).view(torch.bfloat16)  # their bits sort alike, and faster
         scales = peaks.clamp(min=1e-30) / _LARGEST_BYTE
-        quantised = torch.div(gradient, scales, out=scaled).round_().to(torch.int8)
-        product = torch._int_mm(quantised, context.layer.quantised).bfloat16()  # [N, inputs]
-        return product.mul_(scales).mul_(context.layer.scales), None
+        quantised = torch.div(gradient, scales, out=sizes).round_().to(torch.int8)
+        return torch._int_mm(quantised, self._quantised).bfloat16().mul_(scales).mul_(self._scales)
+
+
+class _Adapted(torch.autograd.Function):
+    """The adapter's products are added in place, each while its large operand is still in the cache."""
+
+    @staticmethod
+    def forward(context: Any, layer: FrozenLinear, inputs: Tensor, lora_a: Tensor, lora_b: Tensor) -> Tensor:
+        low_rank = inputs @ lora_a.T  # [N, rank]
+        context.layer = layer
+        context.save_for_backward(inputs, low_rank, lora_a, lora_b)
+        return nn.functional.linear(inputs, layer.weight, layer.bias).addmm_(low_rank, lora_b.T)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor, Tensor, Tensor]:
+        inputs, low_rank, lora_a, lora_b = context.saved_tensors
+        of_low_rank, of_lora_b = gradient @ lora_b, gradient.T @ low_rank
+        of_inputs = context.layer.input_gradient(gradient).addmm_(of_low_rank, lora_a)
+        return None, of_inputs, of_low_rank.T @ inputs, of_lora_b
