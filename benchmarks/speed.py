@@ -13,6 +13,7 @@ from typing import Any
 import torch
 import typer
 
+from benchmarks.machine import RESULTS as MEASURED
 from benchmarks.machine import matrix_gflops, save
 from directqe.config.loading import load_config
 from directqe.data.prepared import Prepared
@@ -21,10 +22,12 @@ from directqe.machine import cpu_count
 from directqe.models.batches import encode
 from directqe.models.factory import open_backbone
 from directqe.models.hardware import has_fast_int8, has_native_bf16
+from directqe.storage import read_json
 
 RESULTS = Path("results/bench")
 ENCODER = "FacebookAI/xlm-roberta-base"
 ENCODER_WEIGHTS = 12 * 12 * 768**2  # in the matrices of its 12 layers
+PARTS = ["train", "predict", "generate", "busy"]
 SENTENCES = {"train": 512, "predict": 512, "generate": 128}
 BUSY_SENTENCES = {"train": 192, "predict": 512}
 BATCH_SIZES = {"train": (8, 16, 32), "predict": (4, 8, 16, 32)}
@@ -86,7 +89,7 @@ def race(task: str, examples: list[Example], comet_python: str, bf16: bool, repe
         raw = [row | {"mt": row["mt"].replace(" ", "")} for row in rows]
         speeds = us.speed(task, raw, **default, tokenized=False), comet.speed(task, raw, batch=batch, bf16=False)
         figures["ratio_on_unspaced_chinese"] = round(speeds[0] / speeds[1], 2)
-    operations = (6 if task == "train" else 2) * ENCODER_WEIGHTS * mean_subwords(examples)
+    operations = (4 if task == "train" else 2) * ENCODER_WEIGHTS * mean_subwords(examples)  # frozen: no third product
     precision = torch.int8 if default.get("int8") else torch.bfloat16 if bf16 else torch.float32
     limit = 1e9 * matrix_gflops(precision) / operations
     return figures | {"sentences": len(rows), "share_of_matrix_limit": round(our_speed / limit, 2)}
@@ -135,19 +138,26 @@ def busy_processes(count: int) -> Iterator[None]:
             process.wait()
 
 
-def main(mirror: str | None = None, comet_python: str = ".venv-comet/bin/python", repeats: int = 3) -> None:
+def main(
+    mirror: str | None = None, comet_python: str = ".venv-comet/bin/python", repeats: int = 3, only: list[str] = PARTS
+) -> None:
+    """--only, which may be repeated, measures some of train, predict, generate and busy, and keeps the other figures."""
     targets = [RESULTS / "en-zh/data", RESULTS / "_encoders/xlmr"]
     config = ["extends=wmt20-en-zh", f"results_dir={RESULTS}", *([f"mirror={mirror}"] if mirror else [])]
     subprocess.run([sys.executable, "-m", "snakemake", *targets, "--quiet", "all", "--config", *config], check=True)
     examples, bf16 = Prepared(RESULTS / "en-zh/data").examples("train"), has_native_bf16(torch.device("cpu"))
-    figures = {
-        task: race(task, examples[: SENTENCES[task]], comet_python, bf16, repeats) for task in ("train", "predict")
-    }
-    figures["generate"] = race_generation(examples[: SENTENCES["generate"]], bf16)
-    busy = {task: busy_shares(task, examples[: BUSY_SENTENCES[task]], bf16, repeats) for task in BUSY_SENTENCES}
-    headline = {f"{task}_ratio": task_figures["ratio"] for task, task_figures in figures.items()}
-    headline["busy_share"] = min(task_figures["share"] for task_figures in busy.values())
-    save("speed", headline | figures | {"busy": busy})
+    figures = {} if only == PARTS else read_json(MEASURED / "speed.json")
+    for task in (task for task in ("train", "predict") if task in only):
+        figures[task] = race(task, examples[: SENTENCES[task]], comet_python, bf16, repeats)
+    if "generate" in only:
+        figures["generate"] = race_generation(examples[: SENTENCES["generate"]], bf16)
+    if "busy" in only:
+        figures["busy"] = {
+            task: busy_shares(task, examples[:count], bf16, repeats) for task, count in BUSY_SENTENCES.items()
+        }
+    headline = {f"{task}_ratio": figures[task]["ratio"] for task in SENTENCES}
+    headline["busy_share"] = min(task_figures["share"] for task_figures in figures["busy"].values())
+    save("speed", headline | {part: figures[part] for part in PARTS})
 
 
 if __name__ == "__main__":

@@ -29,6 +29,8 @@ class Target:
 
     @property
     def class_values(self) -> dict[str, float]:
+        if len(self.classes) == 2:
+            return dict(zip(self.classes, (False, True), strict=True))
         return {name: place / (len(self.classes) - 1) for place, name in enumerate(self.classes)}
 
     @property

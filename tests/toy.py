@@ -6,7 +6,8 @@ from pathlib import Path
 
 from directqe.assembly.assemble import assemble
 from directqe.config.loading import load_config
-from directqe.config.settings import Config, Runtime
+from directqe.config.settings import Runtime
+from directqe.config.whole import Config
 from directqe.data.prepare import prepare
 from directqe.models.importing import import_encoder
 from directqe.pseudo.dataset import shard_paths

@@ -62,9 +62,8 @@ def _about(prepared: Prepared, ensemble: Ensemble, start: Mapping[str, Any]) -> 
     data, trained = prepared.manifest(), [name for name in SCORES if name in ensemble.weights]
     real = prepared.open("train").labelled_targets() if prepared.has("train") else []
     meanings = score_meanings(trained, real, data["scales"], start.get("meanings", {}))
-    main_score = next(
-        (name for name in (data["main_score"], start.get("main_score"), *trained) if name in trained), None
-    )
+    preferred = (data["main_score"], start.get("main_score"), *trained)
+    main_score = next((name for name in preferred if name in trained), None)
     return {
         "name": data["name"],
         "languages": data["languages"],

@@ -30,9 +30,8 @@ def show(path: Path, examples: int, seed: int) -> None:
 def _show_statistics(console: Console, statistics: Statistics) -> None:
     console.print(f"BAD words      {statistics.bad_words / max(statistics.words, 1):.1%} of {statistics.words:,}")
     if origins := statistics.rows_by_origin.most_common():
-        console.print(
-            "origins       ", Text(", ".join(f"{inert(name)} {rows / statistics.rows:.1%}" for name, rows in origins))
-        )
+        shares = ", ".join(f"{name} {rows / statistics.rows:.1%}" for name, rows in origins)
+        console.print(Text(f"origins        {inert(shares)}"))
     console.print(f"distinct rows  {statistics.distinct_rows / statistics.rows:.1%} across rounds\n\nscore")
     for (low, high), count in zip(pairwise(SCORE_BINS), statistics.histogram, strict=True):
         bar = "█" * round(_BAR_WIDTH * count / statistics.histogram.max())

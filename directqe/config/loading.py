@@ -9,7 +9,7 @@ from pydantic import (
     ValidationError,
 )
 
-from directqe.config.settings import Config
+from directqe.config.whole import Config
 from directqe.errors import DirectQEError, unexpected
 
 _PACKAGE = Path(__file__).parents[1]

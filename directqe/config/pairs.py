@@ -196,6 +196,10 @@ class QEData(Settings):
         tests = {f"test-{name}" if name else "test": parts for name, parts in self.test.items()}
         return {split: parts for split, parts in ({"train": self.train, "dev": self.dev} | tests).items() if parts}
 
+    @property
+    def test_sets(self) -> list[str]:
+        return [split for split in self.splits if split.startswith("test")]
+
     def locations(self, *splits: str) -> list[Location]:
         locations: list[Location] = []
         for part in (part for split in splits for part in self.splits.get(split, [])):
@@ -237,6 +241,4 @@ class Pair(Settings):
 
     @property
     def locations(self) -> list[Location]:
-        return self.training_locations + self.qe.locations(
-            *(split for split in self.qe.splits if split.startswith("test"))
-        )
+        return self.training_locations + self.qe.locations(*self.qe.test_sets)

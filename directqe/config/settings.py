@@ -1,4 +1,4 @@
-"""The stages' settings, and the whole config. The defaults, and a comment on each key, are in config.yaml."""
+"""The stages' settings. The defaults, and a comment on each key, are in config.yaml."""
 
 from typing import Annotated, Any, Literal, Self
 
@@ -13,7 +13,6 @@ from pydantic import (
 from pydantic import NonNegativeFloat as Weight
 
 from directqe.config.base import Name, Rate, Settings, Share, Spread
-from directqe.config.pairs import Pair
 from directqe.targets import SCORES, TARGETS
 
 EDIT_KINDS = ("rewrite", "insert", "omit", "move")
@@ -112,20 +111,25 @@ class WeightedSource(Settings):
     weight: Share = 1  # the share of the parallel pairs that it makes a row of
 
 
-class Noise(Settings):
-    """What the generate stage needs, beside the fitted edits."""
+class Drawing(Settings):
+    """How the generator's words are drawn."""
 
-    sources: list[WeightedSource]
     masking: Masking
     top_k: PositiveInt
     temperature: PositiveFloat
     draw: Literal["uniform", "weighted"]
 
 
-class Pseudo(Noise):
+class Noise(Drawing):
+    """What the generate stage needs, beside the fitted edits."""
+
+    sources: list[WeightedSource]
+
+
+class Pseudo(Drawing):
     rounds: NonNegativeInt
     shards: PositiveInt
-    sources: list[WeightedSource] | None  # type: ignore[assignment]
+    sources: list[WeightedSource] | None
     kind: Literal["edits", "masking"]
     edits: Edits
 
@@ -135,7 +139,7 @@ class Pseudo(Noise):
         usual = {self.kind: 1 - failures, "failures": failures, "mt": 1}
         sources = self.sources or [WeightedSource(kind=kind, weight=weight) for kind, weight in usual.items()]
         used = [source for source in sources if source.weight]
-        return Noise(sources=used, **self.model_dump(include=set(Noise.model_fields) - {"sources"}))
+        return Noise(sources=used, **self.model_dump(include=set(Drawing.model_fields)))
 
     @property
     def needs_generator(self) -> bool:
@@ -179,6 +183,11 @@ class Finetune(DetectorTraining):
     backbone: Name
     members: Annotated[list[Member], Field(min_length=1)] | None
 
+    @property
+    def backbones(self) -> list[str]:
+        """Of the members, were there no start_from."""
+        return [member.backbone or self.backbone for member in self.members or [Member()]]
+
 
 class Distill(DetectorTraining):
     enabled: bool
@@ -210,103 +219,3 @@ class Runtime(Settings):
     gpus: NonNegativeInt = 1
     cpu_threads: PositiveInt | None = None
     checkpoint_minutes: Weight = 5
-
-
-class ModelSettings(Settings):
-    """A model, and the pairs that it is trained and tested on."""
-
-    name: Name
-    pairs: Annotated[list[Name], Field(min_length=1)]
-    weights: dict[Name, Weight] = Field(default_factory=dict)  # how often each example of a pair is seen in a pass
-    description: str = ""
-
-
-class Config(Settings):
-    results_dir: Annotated[str, Field(pattern=r"^[^{}]+$")]
-    mirror: str | None
-    seed: NonNegativeInt
-    pairs: Annotated[list[Pair], Field(min_length=1)]
-    models: list[ModelSettings]
-    start_from: str | None
-    prepare: Prepare
-    vocabulary_size: PositiveInt
-    backbones: dict[Name, BackboneSettings]
-    generator: GeneratorTraining
-    pseudo: Pseudo
-    pretrain: DetectorTraining
-    finetune: Finetune
-    distill: Distill
-    predictor: PredictorTraining
-    studies: Studies
-    runtime: Runtime
-
-    @model_validator(mode="after")
-    def _parts_fit(self) -> Self:
-        members = [
-            self.finetune.backbone,
-            *(member.backbone for member in self.finetune.members or [] if member.backbone),
-        ]
-        plain, nmt, plm = (self.generator.backbone, self.distill.backbone), self.studies.nmt, self.studies.plm
-        for name in (*plain, *members, nmt.backbone, plm.backbone):
-            if name not in self.backbones:
-                raise ValueError(f"expected a backbone among {', '.join(self.backbones)}, found {name!r}")
-        if any(self.backbones[name].estimator for name in plain):
-            raise ValueError("the backbones of generator and distill can't have an estimator")
-        for key, name, kind in (("nmt", nmt.backbone, "scratch"), ("plm", plm.backbone, "pretrained")):
-            if self.backbones[name].kind != kind or not self.backbones[name].estimator:
-                raise ValueError(f"studies.{key}.backbone must be a {kind} backbone with an estimator, found {name!r}")
-        return self
-
-    @model_validator(mode="after")
-    def _names_fit(self) -> Self:
-        names = [pair.name for pair in self.pairs] + [model.name for model in self.models]
-        if twice := [name for name in names if names.count(name) > 1]:
-            raise ValueError(f"two pairs or models have the same name, {twice[0]}")
-        for model in self.models:
-            known = [pair.name for pair in self.pairs]
-            if len(set(model.pairs) & set(known)) < len(model.pairs):
-                raise ValueError(f"the model {model.name} must list pairs among {', '.join(known)}, each once")
-            if unknown := model.weights.keys() - set(model.pairs):
-                raise ValueError(
-                    f"the model {model.name} has a weight for {min(unknown)}, which is not one of its pairs"
-                )
-        return self
-
-    @model_validator(mode="after")
-    def _data_suffices(self) -> Self:
-        for model in self.default_models():
-            if fault := self._lack(model):
-                raise ValueError(f"{model.name}: {fault}")
-        return self
-
-    def _lack(self, model: ModelSettings) -> str | None:
-        has_labels, has_pseudo = any(pair.qe.train for pair in self.trained_pairs(model)), self.pseudo_pairs(model)
-        backbones = [member.backbone or self.finetune.backbone for member in self.finetune.members or [Member()]]
-        if not has_labels and not has_pseudo:
-            return "a model needs qe.train, or else parallel text to make pseudo data from, with pseudo.rounds above 0"
-        if not has_labels and any(self.backbones[name].estimator for name in backbones):
-            return "a member that has an estimator needs qe.train"
-        if not has_pseudo and self.predictor.text == "pseudo":
-            return "with no pseudo data, predictor.text must be parallel"
-        return None
-
-    def default_models(self) -> list[ModelSettings]:
-        """What `all` builds: those of `models`, and one for each pair that none of them uses."""
-        used = {pair for model in self.models for pair in model.pairs}
-        return self.models + [_alone(pair) for pair in self.pairs if pair.name not in used]
-
-    def possible_models(self) -> list[ModelSettings]:
-        """With one for each pair that could do alone."""
-        return self.models + [model for model in map(_alone, self.pairs) if not self._lack(model)]
-
-    def trained_pairs(self, model: ModelSettings) -> list[Pair]:
-        """The model's other pairs only test it."""
-        pairs = {pair.name: pair for pair in self.pairs}
-        return [pairs[name] for name in model.pairs if model.weights.get(name, 1) and pairs[name].training_locations]
-
-    def pseudo_pairs(self, model: ModelSettings) -> list[Pair]:
-        return [pair for pair in self.trained_pairs(model) if self.pseudo.rounds and pair.gives_pseudo_data]
-
-
-def _alone(pair: Pair) -> ModelSettings:
-    return ModelSettings(name=pair.name, pairs=[pair.name], description=pair.description)

@@ -15,9 +15,7 @@ from directqe.text import labels
 from directqe.text.languages import Languages
 from directqe.text.words import canonical, checked_tokenize, locate, sentence_key
 
-_IS_CRITICAL = dict.fromkeys(("err", "1", "1.0", "true", "yes"), True) | dict.fromkeys(
-    ("not", "0", "0.0", "false", "no"), False
-)
+_CRITICAL, _NOT_CRITICAL = ("err", "1", "1.0", "true", "yes"), ("not", "0", "0.0", "false", "no")
 
 
 def read_example(record: Record, languages: Languages, tokenized: bool, layout: TagLayout) -> Example:
@@ -86,9 +84,9 @@ def _parse_score(cell: Cell) -> float:
 
 
 def _parse_critical(cell: Cell) -> bool:
-    if (is_critical := _IS_CRITICAL.get(cell.text.strip().lower())) is None:
+    if (text := cell.text.strip().lower()) not in _CRITICAL + _NOT_CRITICAL:
         raise unexpected(cell, "ERR or NOT, 1 or 0, true or false, or yes or no", repr(cell.text[:80]))
-    return is_critical
+    return text in _CRITICAL
 
 
 def _label_from_spans(example: Example, record: Record, words: list[str]) -> None:

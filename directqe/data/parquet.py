@@ -45,10 +45,7 @@ def from_table(table: pa.Table) -> list[Example]:
     columns = table.select([name for name in SCHEMA.names if name in table.schema.names]).to_pydict()
     columns["src"] = [text.split() for text in columns["src"]]
     for target in _stored_by_name(table.schema):
-        values = (
-            dict(zip(target.classes, (False, True), strict=True)) if len(target.classes) == 2 else target.class_values
-        )
-        columns[target.field] = _translated(columns[target.field], values)
+        columns[target.field] = _translated(columns[target.field], target.class_values)
     return [Example(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
 
 

@@ -39,9 +39,8 @@ def read_qe(document: Document, scales: Scales, tokenized: bool = False) -> Labe
     for role, stated in scales.items():
         if scores := [getattr(example, role) for example in examples if getattr(example, role) is not None]:
             scale = used_scales[role] = with_range(stated, role, scores, document.path)
-            clipped += rescale(
-                examples, role, [record.where(role) for record in records.values()], scale, document.path
-            )
+            places = [record.where(role) for record in records.values()]
+            clipped += rescale(examples, role, places, scale, document.path)
             check_direction(examples, role, scale, document.path)
     main_score = _main_score(used_scales["score"], list(records.values())) if "score" in used_scales else None
     if main_score and main_score != "hter":

@@ -16,18 +16,15 @@ _SURE = 3.0  # the t statistic from which a correlation is no accident
 
 
 def _how_to_state(role: str) -> str:
-    return (
-        f"State the scale, as in `{role}: {{best: 100, worst: 0}}` or, with no fixed range, `{role}: {{best: high}}`."
-    )
+    fixed, free = f"`{role}: {{best: 100, worst: 0}}`", f"`{role}: {{best: high}}`"
+    return f"State the scale, as in {fixed} or, with no fixed range, {free}."
 
 
 def with_range(scale: ScoreScale, role: str, scores: Sequence[float], where: object) -> ScoreScale:
     """For a scale that has only a direction, the range of `scores`. High is good in assessments and z-scores."""
     best = "high" if not scale.is_stated and (role == "da" or _Z_SCORE.search(scale.column or "")) else scale.best
-    if role == "mqm" and best is None and not scale.is_stated:
-        raise unexpected(
-            where, "a direction for MQM scores, which are published both ways", f"none. {_how_to_state(role)}"
-        )
+    if role == "mqm" and best is None and not scale.is_stated:  # they are published both ways
+        raise unexpected(where, "a direction for MQM scores", f"none. {_how_to_state(role)}")
     if not isinstance(best, str):
         return scale
     low, high = np.quantile(scores, [_TAIL, 1 - _TAIL], method="nearest").tolist()

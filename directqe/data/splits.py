@@ -69,9 +69,8 @@ def read_splits(pair: Pair, downloads: Path) -> Splits:
             splits.main_score = splits.main_score or (file.main_score if name == "train" else None)
     for role, scale in pair.qe.scales.items():
         if scale.column and role not in found_roles and splits.by_name:
-            raise unexpected(
-                f"pair {pair.name}", f"scores in the column {scale.column!r} for {role}", "none in any file"
-            )
+            expected = f"scores in the column {scale.column!r} for {role}"
+            raise unexpected(f"pair {pair.name}", expected, "none in any file")
     in_train = set().union(*map(labelled_targets, splits.by_name.get("train", Split()).examples))
     splits.main_score = splits.main_score or next((name for name in SCORES if name in in_train), None)
     return splits

@@ -64,9 +64,9 @@ class Comparison:
 
         @cache
         def against(gold: str, name: str | None) -> Metrics | None:
-            return (
-                sentence_metrics(self._gold[gold][rows], self._decided[name][rows]) if name in self._decided else None
-            )
+            if name not in self._decided:
+                return None
+            return sentence_metrics(self._gold[gold][rows], self._decided[name][rows])
 
         if not (labelled := [name for name in SCORES if name in self._gold]):
             return {}

@@ -24,9 +24,9 @@ def marks_to_offsets(record: Record) -> None:
 
 def listed_spans(value: object, place: Place) -> dict[str, Cell]:
     """From the `spans` of a prediction. Any other value is no label."""
-    if not isinstance(value, list) or not all(
-        isinstance(span, dict) and {"start", "end"} <= span.keys() for span in value
-    ):
+    if not isinstance(value, list):
+        return {}
+    if not all(isinstance(span, dict) and {"start", "end"} <= span.keys() for span in value):
         return {}
     spans = [(span["start"], span["end"], span.get("severity") or "error") for span in value]
     return _span_cells(spans or [(-1, -1, NO_ERROR[0])], place)

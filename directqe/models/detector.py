@@ -34,8 +34,10 @@ class Detector(Network):
         wanted = {*self.trained, *names}
         self.trained = [name for name in TARGETS if name in wanted]
         for name in (name for name in self.trained if name not in self.heads):
-            is_inherited = known_score and name in SCORES
-            self.heads[name] = deepcopy(self.heads[known_score]) if is_inherited else self._new_head(TARGETS[name])  # type: ignore[index]
+            if known_score and name in SCORES:
+                self.heads[name] = deepcopy(self.heads[known_score])
+            else:
+                self.heads[name] = self._new_head(TARGETS[name])
 
     def _new_head(self, target: Target) -> nn.Linear:
         """A logit for each subword. For gaps there are two: for the gap before the subword, and for the one after."""

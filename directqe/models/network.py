@@ -14,8 +14,8 @@ from directqe.models.batches import Batch
 from directqe.models.factory import open_backbone
 from directqe.models.fast.bert import Bert
 from directqe.models.fast.int8 import Ranges, quantize
-from directqe.models.fast.packed_linear import speed_up
-from directqe.models.lora import is_adapter, merge_adapters
+from directqe.models.fast.packed_linear import PackedLinear
+from directqe.models.lora import is_adapter, merge_adapters, swap_layers
 from directqe.storage import CURVES, WEIGHTS, atomic, read_manifest, write_json, write_manifest
 
 
@@ -42,13 +42,13 @@ class Network(nn.Module):
 
     def for_prediction(self, device: torch.device, ranges: Ranges | None = None) -> Self:
         """Make it as fast as the device allows, in int8 given `ranges`. It can't be trained or saved afterwards."""
-        merge_adapters(self.backbone.encoder)
+        merge_adapters(self.eval().to(device).backbone.encoder)
         if self.allows_bf16 and isinstance(encoder := self.backbone.encoder, Bert):
             if ranges and hardware.has_fast_int8(device):
                 quantize(encoder, ranges)
-            else:
-                speed_up(encoder, device)
-        return self.eval().to(device)
+            elif hardware.has_native_bf16(device):
+                swap_layers(encoder, nn.Linear, lambda linear: PackedLinear(linear.weight, linear.bias))
+        return self.eval()
 
     def parameter_count(self) -> int:
         """Of the network that predicts, whose adapters are merged."""

@@ -12,10 +12,9 @@ class TransformersEncoder(nn.Module):
 
     def __init__(self, config: dict[str, Any], dropout: float) -> None:
         super().__init__()
-        rates: dict[str, Any] = {
-            key: dropout for key, rate in config.items() if "dropout" in key and isinstance(rate, float)
-        }
-        settings = AutoConfig.for_model(**config | rates)
+        dropout_keys = [key for key, value in config.items() if "dropout" in key and isinstance(value, float)]
+        changed: dict[str, Any] = config | dict.fromkeys(dropout_keys, dropout)
+        settings = AutoConfig.for_model(**changed)
         self.model = without_ends(model_class(settings).from_config(settings))
         self._takes_types = bool(config.get("type_vocab_size")) and takes(self.model, "token_type_ids")
 

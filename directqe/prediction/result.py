@@ -11,8 +11,6 @@ from directqe.formats.record import Record
 from directqe.targets import SCORES, SEVERITY
 from directqe.text.words import locate
 
-_SEVERITY_NAMES = {value: name for name, value in SEVERITY.class_values.items()}
-
 
 class Span(TypedDict):
     """A run of BAD words: `text` is `mt[start:end]`, in the MT as it was given."""
@@ -82,6 +80,10 @@ def error_spans(mt: str, labelled: Example) -> list[Span]:
         if is_bad:
             places = list(run)
             start, end = offsets[places[0]][0], offsets[places[-1]][1]
-            worst = max(labelled.severity[place] or 0 for place in places) if labelled.severity else None
-            spans.append(Span(start=start, end=end, text=mt[start:end], severity=_SEVERITY_NAMES.get(worst)))  # type: ignore[arg-type]
+            severity = _worst([labelled.severity[place] for place in places]) if labelled.severity else None
+            spans.append(Span(start=start, end=end, text=mt[start:end], severity=severity))
     return spans
+
+
+def _worst(severities: Sequence[float | None]) -> str:
+    return next(name for name, value in reversed(SEVERITY.class_values.items()) if value in severities)

@@ -45,9 +45,8 @@ class Aligner:
 
     def save(self, path: Path) -> None:
         """All but the words."""
-        write_weights(
-            path, {"links": torch.from_numpy(self.links), "probabilities": torch.from_numpy(self.probabilities)}
-        )
+        arrays = {"links": self.links, "probabilities": self.probabilities}
+        write_weights(path, {name: torch.from_numpy(array) for name, array in arrays.items()})
 
     @classmethod
     def load(cls, path: Path, words: list[str]) -> "Aligner":

@@ -37,10 +37,8 @@ def fit(*, prepared: Path, edits: Edits, out: Path) -> None:
         log.info("edits, as fitted to the training split: %s", edits)
     corpus = data.open("parallel")
     counts = Counter(word for pair in corpus.spread(_LEXICON_BLOCKS) for word in pair.ref or [])
-    words, aligner = (
-        [word for word, _ in counts.most_common(_MOST_WORDS)],
-        Aligner.train(corpus.spread(_ALIGNED_BLOCKS)),
-    )
+    words = [word for word, _ in counts.most_common(_MOST_WORDS)]
+    aligner = Aligner.train(corpus.spread(_ALIGNED_BLOCKS))
     with atomic(out) as draft:
         write_manifest(draft, _KIND, {"edits": edits.model_dump()})
         write_json(draft / _LEXICON, {"words": words, "aligned_words": aligner.words})

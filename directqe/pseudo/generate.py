@@ -65,10 +65,9 @@ def generate(
     threads: int = 1,
 ) -> None:
     """Rewrite part `shard` of `shards` of the prepared parallel or held-out pairs."""
-    device, data = set_up(threads), Prepared(prepared)
-    network = (
-        Generator.load(generator, backbone_folder).for_prediction(device) if generator and backbone_folder else None
-    )
+    device, data, network = set_up(threads), Prepared(prepared), None
+    if generator and backbone_folder:
+        network = Generator.load(generator, backbone_folder).for_prediction(device)
     rewrite, file, dataset = Rewriter(noise, Fitted.load(fitted), network), data.open(pairs), data.manifest()["name"]
     start, stop = (len(file) * part // shards for part in (shard, shard + 1))
 

@@ -59,9 +59,7 @@ def write_report(
     tests = [name for name in data.test_sets() if results[name]]
     split, main_score = (*tests, "dev")[0], manifest["main_score"]
     gold = [with_main_score(example, main_score) for example in data.scored_splits(dev)[split]]
-    shown = {name for scored in results["splits"] for name, metrics in results[scored].items() if metrics} - {
-        main_score
-    }
+    measured = {name for scored in results["splits"] for name, metrics in results[scored].items() if metrics}
     predicted = _read_predictions(predictions / split, gold)
     pictures = {
         **_score_figures(results, split, gold, predicted),
@@ -77,7 +75,7 @@ def write_report(
         model=manifest,
         languages={name: pair["languages"] for name, pair in data.manifest().get("pairs", {}).items()},
         split=split,
-        columns={title: key for title, key in _COLUMNS.items() if key[0] in shown},
+        columns={title: key for title, key in _COLUMNS.items() if key[0] in measured - {main_score}},
         rows=list(_score_rows(results, split)),
         figures=pictures,
         studies=[(read_json(study), figures.embedded(study.with_suffix(".svg").read_bytes())) for study in studies],
@@ -102,18 +100,13 @@ def _score_rows(results: Mapping[str, Any], split: str) -> Iterator[tuple[str, A
         if results[part]:
             yield f"final model, {part}", results[part], results["intervals"][part]
     if len(results["members"]) > 1:
-        yield from (
-            (f"member {number}, {split}", member[split], {}) for number, member in enumerate(results["members"])
-        )
-    yield from (
-        (f"{name} before fine-tuning, {split}", scores[split], {})
-        for name, scores in results["before_fine_tuning"].items()
-    )
-    yield from (
-        (f"{_TRIVIAL[name]}, {split}", scores[split], {})
-        for name, scores in results["trivial"].items()
-        if scores.get(split)
-    )
+        for number, scores in enumerate(results["members"]):
+            yield f"member {number}, {split}", scores[split], {}
+    for name, scores in results["before_fine_tuning"].items():
+        yield f"{name} before fine-tuning, {split}", scores[split], {}
+    for name, scores in results["trivial"].items():
+        if scores.get(split):
+            yield f"{_TRIVIAL[name]}, {split}", scores[split], {}
 
 
 def _score_figures(

@@ -52,9 +52,8 @@ def pretrain(
         targets = targets_in(passes[0])
         if not any(any(example.gap_tags or []) for example in dev):  # substitution alone leaves every gap OK
             targets.discard("gaps")
-        return detector_task(
-            detector, passes, targets, dev, matching(settings, passes), seed, Sampling(weights, excluded)
-        )
+        sampling = Sampling(weights, excluded)
+        return detector_task(detector, passes, targets, dev, matching(settings, passes), seed, sampling)
 
     inputs = (passes, held_out, sorted(excluded), generator, start, backbone_folder)
     run_stage(build, job, seed, (inputs, weights, backbone, settings))

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 _NEW_LAYER_BOOST = 10  # layers added to a pretrained encoder have further to go than the encoder has
 _ADAPTER_BOOST = 20  # a step of two thin matrices, one of them zero at first, moves their product little
-_HIGHEST_BOOSTED_RATE = 2e-3  # beyond it, Adam unsettles an encoder of any size
+_HIGHEST_BOOSTED_RATE = 2e-3  # a backbone whose own rate is already high would stop learning
 _MAX_GRADIENT_NORM = 1.0
 
 

@@ -21,14 +21,13 @@ class Freshness:
         self._makers = {result: step for step in steps for result in step.outputs}
         firsts = (step for step in steps if step.stage in ("fetch", "prepare", "import_encoder"))
         self.user_inputs = [path for step in firsts for path in step.inputs if not path.is_relative_to(plan.downloads)]
-        self._same_training_data: set[Step] = (
-            set()
-        )  # prepare and mix steps that will leave what models learn from as it is
+        self._same_training_data: set[Step] = set()  # stale steps that will leave what models learn from as it is
         self.stale: set[Step] = set()
         with tempfile.TemporaryDirectory(prefix="directqe-") as folder:
-            self._find_stale(
-                Rehearsal(plan, self.receipts, lambda path: self._makers.get(path) in self.stale, Path(folder))
-            )
+            self._find_stale(Rehearsal(plan, self.receipts, self._will_be_remade, Path(folder)))
+
+    def _will_be_remade(self, result: Path) -> bool:
+        return self._makers.get(result) in self.stale or not result.exists()
 
     def _find_stale(self, rehearsal: Rehearsal) -> None:
         takeover = Takeover(self.plan, self.receipts)

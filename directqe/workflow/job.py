@@ -39,11 +39,10 @@ class WorkflowJob:
     @property
     def model(self) -> ModelPlan:
         """For a study's variant, the variant's."""
-        wildcards = self._snakemake.wildcards
-        is_variant = hasattr(wildcards, "variant")
-        return (StudyPlan(self.plan, self._snakemake.config).variant(wildcards) if is_variant else self.plan).model(
-            wildcards
-        )
+        wildcards, plan = self._snakemake.wildcards, self.plan
+        if hasattr(wildcards, "variant"):
+            plan = StudyPlan(plan, self._snakemake.config).variant(wildcards)
+        return plan.model(wildcards)
 
     def inputs(self, name: str) -> list[str]:
         """The paths of a named input, which may be one, several or none."""

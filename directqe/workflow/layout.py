@@ -12,6 +12,7 @@ from directqe.prediction.locate import StoredMember, find_model, stored_members
 from directqe.workflow.settings import Settings, portable_backbone
 
 _USUAL_MEMBERS = 2
+_UNCOMPARED = {"learning_rate", "dropout", "adapter_rank", "revision"}  # a member of start_from keeps its own
 
 
 class ResolvedMember(NamedTuple):
@@ -96,8 +97,5 @@ class Layout:
 
 
 def _is_same_network(first: BackboneSettings, second: BackboneSettings) -> bool:
-    """Whatever they say of how it is trained."""
     one, other = portable_backbone(first), portable_backbone(second)
-    return all(
-        one[key] == other.get(key) for key in one.keys() - {"learning_rate", "dropout", "adapter_rank", "revision"}
-    )
+    return all(one[key] == other.get(key) for key in one.keys() - _UNCOMPARED)

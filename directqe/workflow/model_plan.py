@@ -4,7 +4,7 @@ from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import Any
 
-from directqe.config.settings import ModelSettings
+from directqe.config.whole import ModelSettings
 from directqe.pseudo.dataset import shard_paths
 from directqe.storage import MANIFEST
 from directqe.workflow.layout import Layout
@@ -20,9 +20,9 @@ class ModelPlan:
         self._pairs = [PairPlan(layout, name) for name in model.pairs]
         self._pseudo_pairs = [PairPlan(layout, pair.name) for pair in self._config.pseudo_pairs(model)]
         trained_on = self._config.trained_pairs(model)
-        self._has_train, self._has_dev = (
-            any(getattr(pair.qe, split) for pair in trained_on) for split in ("train", "dev")
-        )
+        self._trained_on = [pair.name for pair in trained_on]
+        self._has_train = any(pair.qe.train for pair in trained_on)
+        self._has_dev = any(pair.qe.dev for pair in trained_on)
         self._weights = {pair: weight for pair, weight in model.weights.items() if weight not in (0, 1)}
         self._pretrained_backbones = layout.detector_backbones if self._pseudo_pairs else []
 
@@ -38,10 +38,8 @@ class ModelPlan:
         return {pair.name: pair.path("data") for pair in self._pairs}
 
     def mix_settings(self) -> Settings:
-        trained_on = [pair.name for pair in self._config.trained_pairs(self._model)]
-        return settings(
-            "mix", identity=self._model.pairs, name=self.name, trained_on=trained_on, seed=self._config.seed
-        )
+        model, seed = self._model, self._config.seed
+        return settings("mix", identity=model.pairs, name=model.name, trained_on=self._trained_on, seed=seed)
 
     def _datasets(self) -> list[str]:
         return [pair.path("pseudo/_dataset.json") for pair in self._pseudo_pairs]
@@ -59,17 +57,18 @@ class ModelPlan:
         for pair in self._pseudo_pairs:
             folder = self.path(f"{taught_in}/{pair.name}") if taught_in else pair.path("pseudo")
             by_pair.append(shard_paths(Path(folder), pseudo.rounds, pseudo.shards))
-        return [
-            [str(shard) for shards in zip(*round, strict=True) for shard in shards]
-            for round in zip(*by_pair, strict=True)
-        ]
+        rounds = []
+        for of_each_pair in zip(*by_pair, strict=True):
+            in_turn = chain.from_iterable(zip(*of_each_pair, strict=True))
+            rounds.append(list(map(str, in_turn)))
+        return rounds
 
     def teach_inputs(self, part: str) -> Inputs:
         """`part` is `train`, or `<pair>/round=<r>/shard-<k>`."""
+        if part == "train":
+            return {"prepared": self.path("data")}
         pair, _, shard = part.partition("/")
-        return (
-            {"shard": self._layout.path(pair, f"pseudo/{shard}.parquet")} if shard else {"prepared": self.path("data")}
-        )
+        return {"shard": self._layout.path(pair, f"pseudo/{shard}.parquet")}
 
     def teach_settings(self, *, distilling: bool) -> Settings:
         failures = self._config.finetune.failures if distilling else 0

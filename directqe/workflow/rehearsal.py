@@ -15,9 +15,9 @@ from directqe.workflow.receipts import Receipts, Step
 
 
 class Rehearsal:
-    def __init__(self, plan: Plan, receipts: Receipts, is_stale: Callable[[Path], bool], folder: Path) -> None:
-        """`is_stale` says whether a result will be made anew. `folder` is a temporary one."""
-        self._plan, self._receipts, self._is_stale = plan, receipts, is_stale
+    def __init__(self, plan: Plan, receipts: Receipts, will_be_remade: Callable[[Path], bool], folder: Path) -> None:
+        """`folder` is a temporary one."""
+        self._plan, self._receipts, self._will_be_remade = plan, receipts, will_be_remade
         self._folder, self._downloads = folder, folder / "_downloads"
 
     def keeps_training_data(self, step: Step) -> bool:
@@ -35,7 +35,7 @@ class Rehearsal:
         pairs = {}
         for folder in step.inputs:
             pair = self._plan.pairs[folder.parent.name]
-            if not (prepared := self._prepare(pair) if self._will_change(folder) else folder):
+            if not (prepared := self._prepare(pair) if self._will_be_remade(folder) else folder):
                 return None
             pairs[pair.name] = prepared
         mix(pairs=pairs, out=self._folder / model, **step.arguments)
@@ -66,15 +66,12 @@ class Rehearsal:
         prepared, locations = Prepared(Path(self._plan.path(pair.name, "data"))), pair.training_locations
         if not (prepared.folder / MANIFEST).exists():
             return not locations
-        if any(location.is_remote and self._will_change(self._fetched(location)) for location in locations):
+        if any(location.is_remote and self._will_be_remade(self._fetched(location)) for location in locations):
             return False
         self._download(locations)
         known = {value for entry in prepared.manifest()["files"] for value in entry["sha256"].values()}
         files = (file for location in locations for file in data_files(pair, location, self._downloads))
         return known.issuperset(map(self._receipts.file_hash, files))
-
-    def _will_change(self, result: Path) -> bool:
-        return self._is_stale(result) or not result.exists()
 
     def _fetched(self, location: Location) -> Path:
         return Path(self._plan.downloads, download_name(location) or "")
@@ -88,7 +85,7 @@ class Rehearsal:
             fetched = self._fetched(location)
             if (copy := self._downloads / fetched.name).exists():
                 continue
-            if self._will_change(fetched):
+            if self._will_be_remade(fetched):
                 fetch(location=location, out=copy, mirror=self._plan.config.mirror)
             else:
                 copy.symlink_to(fetched.resolve())

@@ -56,10 +56,8 @@ class StudyPlan:
         if config.models or config.start_from:
             sys.exit("Error: the studies compare models of one pair, trained anew: leave out `models` and start_from")
         first = config.backbones[self._main.members[0].backbone]
-        if (
-            not (config.pseudo.rounds and all(pair.qe.train and pair.pseudo for pair in config.pairs))
-            or first.estimator
-        ):
+        has_data = config.pseudo.rounds and all(pair.qe.train and pair.pseudo for pair in config.pairs)
+        if not has_data or first.estimator:
             sys.exit("Error: the studies need pseudo data, qe.train, and a first member that is not a baseline")
         passes = config.pretrain.epochs or config.pseudo.rounds
         changes = {

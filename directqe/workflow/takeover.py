@@ -18,16 +18,7 @@ from directqe.workflow.layout import Layout
 from directqe.workflow.plan import Plan
 from directqe.workflow.receipts import Receipts, Step
 
-_BEFORE_FINE_TUNING = (
-    "start_from",
-    "prepare",
-    "vocabulary_size",
-    "backbones",
-    "generator",
-    "pseudo",
-    "pretrain",
-    "predictor",
-)
+_BEFORE_FINE_TUNING = ("prepare", "vocabulary_size", "backbones", "generator", "pseudo", "pretrain", "predictor")
 # The parts of the config that must be as eval.json recorded them. The other stages are quick, and run again.
 _SHAPED_BY = {
     "prepare": ("prepare",),
@@ -91,7 +82,7 @@ class Takeover:
             and (manifest["languages"], manifest["score"]) == (list(pair.languages), pair.qe.score.described())
             and pair.qe.score.is_hter  # format 1 keeps any kind of score in HTER's column
             and (manifest["dev"] == "given") == bool(pair.qe.dev)
-            and prepared.test_sets() == [split for split in pair.qe.splits if split.startswith("test")]
+            and prepared.test_sets() == pair.qe.test_sets
             and not any(corpus.columns or (corpus.table and corpus.table.columns) for corpus in pair.parallel)
             and _was_read_rightly(pair, prepared, downloads)
         )

@@ -8,7 +8,7 @@ from directqe.assembly.calibrate import calibrate
 from directqe.data.prepared import Prepared
 from directqe.models import hardware
 from directqe.models.detector import Detector
-from directqe.models.fast.bert import FIRST_POSITIONS, Bert
+from directqe.models.fast.bert import FIRST_POSITIONS, Bert, Layer
 from directqe.models.fast.int8 import read_ranges, write_ranges
 
 CPU = torch.device("cpu")
@@ -67,5 +67,5 @@ def test_without_torchs_private_operators_a_model_predicts_in_floats(pretrained,
     ranges, exact = calibrate(load(), dev, CPU), load().detect(dev)
     monkeypatch.setattr(torch.ops, "onednn", object())
     plain = load().for_prediction(CPU, ranges)
-    assert any(isinstance(layer, torch.nn.Linear) for layer in plain.backbone.modules())
+    assert isinstance(plain.backbone.encoder.layers[0], Layer)
     assert plain.detect(dev)["hter"] == pytest.approx(exact["hter"], abs=0.03)

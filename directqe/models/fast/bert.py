@@ -106,7 +106,18 @@ def attend(projections: Sequence[Tensor], runs: Runs, heads: int) -> Tensor:
             outputs = value
         elif query.is_cuda:
             outputs = nn.functional.scaled_dot_product_attention(query, key, value)
-        else:  # at these lengths, faster on a CPU than the fused kernel
-            outputs = (query @ key.mT).mul_(query.shape[-1] ** -0.5).softmax(-1) @ value
+        elif query.requires_grad:  # in bf16, oneDNN would compile six kernels for each of hundreds of shapes
+            with torch.autocast("cpu", enabled=False):
+                in_fp32 = (
+                    part.to(torch.float32, memory_format=torch.contiguous_format) for part in (query, key, value)
+                )
+                outputs = _plain_attention(*in_fp32).to(query.dtype)
+        else:
+            outputs = _plain_attention(query, key, value)
         mixed.append(outputs.transpose(1, 2).flatten(2).flatten(0, 1))
     return torch.cat(mixed)  # [N, width]
+
+
+def _plain_attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+    """At these lengths, faster on a CPU than the fused kernel."""
+    return (query @ key.mT).mul_(query.shape[-1] ** -0.5).softmax(-1) @ value

@@ -3,9 +3,10 @@
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from directqe.models import hardware
+from directqe.models.fast.packed_linear import PackedLinear
 
 _LARGEST_BYTE = 126  # bf16's own rounding can add 1
 
@@ -17,20 +18,23 @@ class FrozenLinear:
     """
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
-        self.weight, self.bias = weight.bfloat16(), None if bias is None else bias.bfloat16()
+        self.product = PackedLinear(weight, bias)
         self._has_int8_backward = hardware.trains_faster_in_int8(weight.device)
         if self._has_int8_backward:
             self._scales = weight.abs().amax(0).clamp(min=1e-12).bfloat16() / _LARGEST_BYTE  # [inputs]
             self._quantised = (weight / self._scales).round().to(torch.int8).T.contiguous().T  # column by column
+        else:
+            self._transposed = PackedLinear(weight.T, None)
 
     def __call__(self, inputs: Tensor, lora_a: Tensor, lora_b: Tensor) -> Tensor:
         """[N, outputs] from `inputs` [N, inputs]."""
-        outputs: Tensor = _Adapted.apply(self, inputs.bfloat16(), lora_a.bfloat16(), lora_b.bfloat16())  # type: ignore[no-untyped-call]
+        operands = (tensor.bfloat16() for tensor in (inputs, lora_a, lora_b))
+        outputs: Tensor = _Adapted.apply(self, *operands)  # type: ignore[no-untyped-call]
         return outputs
 
     def input_gradient(self, gradient: Tensor) -> Tensor:
         if not self._has_int8_backward:
-            return gradient @ self.weight
+            return self._transposed.forward(gradient)
         sizes = gradient.abs()  # [N, outputs]
         peaks = sizes.view(torch.int16).amax(1, keepdim=True).view(torch.bfloat16)  # their bits sort alike, and faster
         scales = peaks.clamp(min=1e-30) / _LARGEST_BYTE
@@ -46,7 +50,7 @@ class _Adapted(torch.autograd.Function):
         low_rank = inputs @ lora_a.T  # [N, rank]
         context.layer = layer
         context.save_for_backward(inputs, low_rank, lora_a, lora_b)
-        return nn.functional.linear(inputs, layer.weight, layer.bias).addmm_(low_rank, lora_b.T)
+        return layer.product.forward(inputs).addmm_(low_rank, lora_b.T)
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[None, Tensor, Tensor, Tensor]:

@@ -1,29 +1,26 @@
-"""Linear layers made for prediction alone, where a Transformer spends nearly all of its time."""
+"""Linear layers whose weights no longer change, where a Transformer spends nearly all of its time."""
 
 import torch
 from torch import Tensor, nn
 
 from directqe.models import hardware
-from directqe.models.lora import swap_layers
 
 
 class PackedLinear(nn.Module):
-    """bf16 weights, laid out once in the order that oneDNN's kernel reads them, and not again for each batch."""
+    """bf16 weights. On a CPU they are laid out once in the order that oneDNN's kernel reads them, not for each batch."""
 
-    def __init__(self, linear: nn.Linear) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        self._weight = torch.ops.mkldnn._reorder_linear_weight(linear.weight.detach().bfloat16(), 1024)
-        self._bias = None if linear.bias is None else linear.bias.detach().float()
+        weight = weight.detach().bfloat16().contiguous()
+        if weight.is_cpu and hardware.has_onednn_operators():
+            weight = torch.ops.mkldnn._reorder_linear_weight(weight, 1024)
+        self._weight = weight
+        self._bias = None if bias is None else bias.detach().to(torch.float32 if weight.is_mkldnn else torch.bfloat16)
 
     def forward(self, inputs: Tensor) -> Tensor:
+        if not self._weight.is_mkldnn:
+            return nn.functional.linear(inputs.bfloat16(), self._weight, self._bias)
         outputs: Tensor = torch.ops.mkldnn._linear_pointwise(
             inputs.bfloat16(), self._weight, self._bias, "none", [], ""
         )
         return outputs
-
-
-def speed_up(encoder: nn.Module, device: torch.device) -> None:
-    """Swap the linear layers of an encoder for bf16 ones, if the device has bf16."""
-    if hardware.has_native_bf16(device):
-        can_pack = device.type == "cpu" and hardware.has_onednn_operators()
-        swap_layers(encoder, nn.Linear, PackedLinear if can_pack else nn.Linear.bfloat16)

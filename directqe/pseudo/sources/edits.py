@@ -46,8 +46,7 @@ class GeneratorEdits(ErrorSource):
             chosen = np.flatnonzero(sizes == size)
             hole_logits = logits[torch.from_numpy(starts[chosen, None] + np.arange(size))]  # [holes, size, C]
             hidden = [example.mt[place] for example, place in (holes[hole] for hole in chosen)]
-            for hole, word in zip(
-                chosen, sampler.draw(self._lexicon.logits(hole_logits, hidden)).tolist(), strict=True
-            ):
+            drawn = sampler.draw(self._lexicon.logits(hole_logits, hidden)).tolist()
+            for hole, word in zip(chosen, drawn, strict=True):
                 example, place = holes[hole]
                 example.mt[place] = self._lexicon.words[size][word]
