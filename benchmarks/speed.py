@@ -141,7 +141,7 @@ def busy_processes(count: int) -> Iterator[None]:
 def main(
     mirror: str | None = None, comet_python: str = ".venv-comet/bin/python", repeats: int = 3, only: list[str] = PARTS
 ) -> None:
-    """--only, which may be repeated, measures some of train, predict, generate and busy, and keeps the other figures."""
+    """--only, which may be repeated, measures train, predict, generate or busy, and keeps the other figures."""
     targets = [RESULTS / "en-zh/data", RESULTS / "_encoders/xlmr"]
     config = ["extends=wmt20-en-zh", f"results_dir={RESULTS}", *([f"mirror={mirror}"] if mirror else [])]
     subprocess.run([sys.executable, "-m", "snakemake", *targets, "--quiet", "all", "--config", *config], check=True)

@@ -7,7 +7,7 @@ from directqe.models import hardware
 
 
 class PackedLinear(nn.Module):
-    """bf16 weights. On a CPU they are laid out once in the order that oneDNN's kernel reads them, not for each batch."""
+    """bf16 weights. On a CPU they are laid out for oneDNN's kernel once, and not again for each batch."""
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
