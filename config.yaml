@@ -20,7 +20,7 @@ pairs: # the datasets; each gets a model, unless `models` uses it. docs/data.md 
       tokenized: true # spaces already part the words; text that comes with tags always is
 
 models: [] # each over several pairs, as {name: all, pairs: [et-en, ro-en]}, with optional `weights` by pair
-start_from: null # a trained model's folder or Hub name, to go on from; null starts from `finetune.backbone`
+start_from: null # the shipped model, or a trained one's folder or Hub name; null starts from the encoder
 
 prepare:
   max_pairs: 100000 # post-edits first, then a seeded sample of the rest; null keeps all
@@ -101,7 +101,11 @@ pseudo:
   rounds: 2 # rewritings of the whole parallel text; 0 skips the generator and pretraining
   shards: 2 # jobs and files for each round
   sources: null # of errors, as [{kind: edits, weight: 0.9}, {kind: failures, weight: 0.1}]; null goes by the next key
-  kind: edits # with edits.failures and any MT of your own; or masking, with that MT alone
+  kind: edits # with edits.failures, the next two keys and any MT of your own; or masking, with that MT alone
+  meaning: 0.25 # share of pairs that also come as twins: one right, and one with its meaning changed
+  fragments: 0.15 # share of pairs that also give a short phrase or a copy, right and misaligned
+  restyle: true # write some pairs with no final stop, in capitals, with placeholders, and so on
+  reversed: 0 # share of the twins whose sides change places, for a model of both directions
   edits: # spans of whole words are rewritten, inserted, omitted or moved
     fit: true # measure the next eight keys on the training split, if 50 or more of its post-edits change something
     flawless: 0.15 # share of sentences that get no edit
@@ -135,10 +139,12 @@ pretrain:
   source_weight: 0.5 # of the source tags' cross-entropy
   loss_weights: {} # by target, as {da: 4, severity: 0.5}, in place of those three; any other target counts 1
 
-finetune: # keys other than the first three are as for pretraining
-  members: null # of the ensemble, each with an optional `backbone` and `seed`; null is two, or those of start_from
-  backbone: xlmr # of a member that names none, unless there is start_from
+finetune: # keys other than the first five are as for pretraining
+  members: null # of the ensemble, each with an optional `backbone` and `seed`; null is two, or those of a start_from of your own
+  backbone: null # of a member that names none; null is that of start_from, or else xlmr
   failures: 0.1 # share of sentences that are also seen as a gross failure, so that pretraining's lesson stays
+  replay: 0.5 # pseudo examples that have a `critical` label, for each real one, so that `risk` stays
+  unstopped: 0.2 # share of sentences that are seen with the full stop off both sides
   epochs: 3
   max_steps: null
   batch_pieces: 768
@@ -151,6 +157,8 @@ finetune: # keys other than the first three are as for pretraining
   gap_weight: 0.5
   source_weight: 0.5
   loss_weights: {}
+
+thresholds: {} # in place of those that dev would choose, as {critical: 0.6, words: 0.4}
 
 distill: # one small detector imitates the final model; the other keys are as for pretraining
   enabled: false # true adds results/<pair>/distilled/eval.json, and the model beside it, to `all`

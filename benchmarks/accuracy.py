@@ -1,6 +1,5 @@
 """What the fast defaults and raw text cost a trained WMT20 en-zh model, on dev."""
 
-import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +7,7 @@ import typer
 
 import directqe
 from benchmarks.machine import save
-from directqe.config.pairs import Location
-from directqe.data.fetch import MIRRORED_SITE, fetch
+from benchmarks.public import MLQE_PE, Public
 from directqe.data.prepared import Prepared
 from directqe.formats.opening import open_table
 from directqe.formats.record import Reading
@@ -18,19 +16,11 @@ from directqe.models import hardware
 from directqe.targets import flatten
 from directqe.training.validation import validate
 
-RAW_DEV = Location(
-    url=f"{MIRRORED_SITE}sheffieldnlp/mlqe-pe/2a670a1140416cf80507b5a829659383c878feb8"
-    "/data/direct-assessments/dev/en-zh-dev.tar.gz",
-    sha256="479cab3c3d93a149120f9c3a32a6e5fec987c9312df89d1d69f7a51950cbfd66",
-    member="en-zh-dev/dev.enzh.df.short.tsv",
-)
-
 
 def raw_dev(mirror: str | None) -> list[tuple[str, str]]:
-    with tempfile.TemporaryDirectory() as folder:
-        fetch(location=RAW_DEV, out=Path(folder, "raw"), mirror=mirror)
-        table = open_table(Path(folder, "raw", RAW_DEV.member or ""), Reading())
-        return [(row.text("src"), row.text("mt")) for row in table]
+    archive = f"{MLQE_PE}/direct-assessments/dev/en-zh-dev.tar.gz"
+    table = open_table(Public(mirror).path(archive, "en-zh-dev/dev.enzh.df.short.tsv"), Reading())
+    return [(row.text("src"), row.text("mt")) for row in table]
 
 
 def main(results: Path, mirror: str | None = None, alone: int = 200) -> None:

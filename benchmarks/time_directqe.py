@@ -85,7 +85,8 @@ def generate(rows: Rows, bf16: bool) -> Work:
     words = sorted({word for pair in parallel for word in pair.ref or []})
     generator = Generator.new(_backbone(bf16), words).for_prediction(torch.device("cpu"))
     edits = CONFIG.pseudo.edits.model_copy(update={"flawless": 0})  # so that none skips the model
-    rewrite = GeneratorEdits(CONFIG.pseudo.noise, Fitted(edits, words, Aligner.train(parallel)), generator)
+    fitted = Fitted(edits, words, Aligner.train(parallel), ["en", "zh"], parallel)
+    rewrite = GeneratorEdits(CONFIG.pseudo.noise, fitted, generator)
     pairs = _examples(rows)
     rewrite(pairs[:2], Draw(1, 0, 0))  # builds the lexicon
     generator.backbone.vocabulary.word.cache_clear()

@@ -3,6 +3,7 @@ results_dir: results/mlqe-pe-en-zh
 start_from: results/mlqe-pe/six-pairs/model
 prepare: {max_labelled: 500}
 pseudo: {rounds: 0}
+finetune: {unstopped: 0}
 pairs:
   - name: en-zh
     description: WMT20 Task 2, with the labels of MLQE-PE v1.0.0 (Fomicheva et al., 2020).

@@ -1,8 +1,9 @@
 # One model over six pairs of MLQE-PE v2, with HTER, direct assessments and tags, tested on pairs that it never saw.
 # The cap on steps fits 20 minutes on two CPU cores, and is a little over half of one pass.
 results_dir: results/mlqe-pe
+start_from: null
 pseudo: {rounds: 0}
-finetune: {members: [{backbone: labse}], max_steps: 1100, batch_pieces: 1024, validations: 1}
+finetune: {members: [{backbone: labse}], max_steps: 1100, batch_pieces: 1024, validations: 1, unstopped: 0}
 models:
   - name: six-pairs
     description: >-

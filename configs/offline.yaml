@@ -1,5 +1,6 @@
 # The sample with small scratch models: no download, and too small to learn much. It shows that a set-up works.
 results_dir: results/offline
+start_from: null
 vocabulary_size: 4000
 backbones:
   tiny-generator: {kind: scratch, width: 64, feed_forward: 256, layers: 1, heads: 4, learning_rate: 3.0e-3}

@@ -11,9 +11,11 @@ if TYPE_CHECKING:
 __all__ = ["DirectQEError", "__version__", "load"]
 __version__ = "0.2.0"
 
+DEFAULT_MODEL = "multilingual"
 
-def load(path: str | Path, *, device: str | None = None, precision: str = "auto") -> "Model":
-    """Open a trained model, such as `results/en-zh/model`.
+
+def load(path: str | Path = DEFAULT_MODEL, *, device: str | None = None, precision: str = "auto") -> "Model":
+    """Open the model that ships with directqe, or one of your own, such as `results/en-zh/model`.
 
     `device` is cpu, cuda or cuda:N, and by default a GPU if there is one. `precision` is int8, bf16 or fp32, and by
     default the fastest that the device and the model have.

@@ -3,6 +3,7 @@ rule teach:
     input:
         unpack(lambda w: plan.model(w).teach_inputs(w.part)),
         teacher=plan.start_from or [],
+        backbones=lambda w: plan.model(w).teacher_backbones(),
     output:
         f"{MODEL}/taught/{{part}}.parquet",
     log:

@@ -74,6 +74,18 @@ def model(results):
     return directqe.load(results / "model")
 
 
+@pytest.fixture(scope="session")
+def multilingual():
+    import directqe
+
+    try:
+        return directqe.load()
+    except directqe.DirectQEError as error:
+        if "could not be downloaded" not in str(error):
+            raise
+        pytest.skip("the shipped model's encoder can't be downloaded here")
+
+
 @pytest.fixture
 def write(tmp_path):
     def write(name, content):

@@ -7,6 +7,7 @@ job = WorkflowJob(snakemake)
 job.run(
     teach,
     teacher=job.optional("teacher") or Path(snakemake.input.assembled).parent,
+    backbones=job.inputs("backbones"),
     examples=job.optional("shard") or job.prepared("train"),
     out=job.out,
     threads=job.threads,

@@ -16,7 +16,7 @@ from directqe.evaluation.compare import Standing, rank
 from directqe.formats.columns import parse_columns
 from directqe.formats.record import Document, Record
 from directqe.outputs import command_outputs
-from directqe.prediction.result import score_of
+from directqe.prediction.result import badness, score_of
 from directqe.prediction.segments import survey
 from directqe.streams import chunks
 from directqe.text.display import inert
@@ -34,7 +34,7 @@ def compare(
     files = {"table": table} if table else {f"system {name}": Path(name) for name in systems}
     files |= {"src": src} if src else {}
     with (
-        command_outputs("compare", [best] if best else [], [*files.values(), scorer.folder], force) as outputs,
+        command_outputs("compare", [best] if best else [], [*files.values(), *scorer.files], force) as outputs,
         rereadable(files) as copies,
     ):
         documents = [_open_system(name, copies, scorer) for name in systems]
@@ -46,7 +46,7 @@ def compare(
             if any(prediction["src"].strip() or prediction["mt"].strip() for prediction in row):
                 scores.append([score_of(prediction) for prediction in row])
             if best:
-                outputs.text(best).write(re.sub("\r?\n", " ", min(row, key=score_of)["mt"]) + "\n")
+                outputs.text(best).write(re.sub("\r?\n", " ", min(row, key=badness)["mt"]) + "\n")
     return rank(systems, np.array(scores))
 
 

@@ -29,7 +29,7 @@ def filter_pairs(
         raise DirectQEError("give either --threshold or --share")
     kept_paths, rest_paths = _output_paths(files, keep), _output_paths(files, rest)
     with (
-        command_outputs("filter", kept_paths + rest_paths, [*files.values(), scorer.folder], force) as outputs,
+        command_outputs("filter", kept_paths + rest_paths, [*files.values(), *scorer.files], force) as outputs,
         rereadable(files) as copies,
     ):
         document = open_input(copies, scorer.reading)

@@ -20,8 +20,9 @@ def show(path: Path, examples: int, seed: int) -> None:
     if statistics.rows:
         _show_statistics(console, statistics)
     for example in sample(shards, examples, seed):
+        score = ", source changed" if example.score is None else f", score {example.score:.2f}"
         origin = f", from {inert(example.origin)}" if example.origin else ""
-        console.print(Text(f"\npair {example.id}, score {example.score:.2f}{origin}", "bold"))
+        console.print(Text(f"\npair {example.id}{score}{origin}{', critical' if example.critical else ''}", "bold"))
         console.print("  src", marked(example.src))
         console.print("  ref", marked(example.ref or []))
         console.print("  mt ", marked(example.mt, example.tags, example.gap_tags))

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from directqe import DEFAULT_MODEL
 from directqe.errors import DirectQEError
 from directqe.text.display import inert
 
@@ -28,7 +29,9 @@ app = typer.Typer(
 Format = StrEnum("Format", ["jsonl", "tsv", "parquet", "wmt", "wmt21", "view"])
 Precision = StrEnum("Precision", ["auto", "int8", "bf16", "fp32"])
 Device = Annotated[str | None, Option(help="cpu, cuda or cuda:N. By default, a GPU if there is one.")]
-ModelName = Annotated[str, Argument(metavar="MODEL", help="A model's folder, or its Hugging Face repository.")]
+ModelName = Annotated[
+    str, Argument(metavar="[MODEL]", help="A shipped model's name, a folder, or a Hugging Face repository.")
+]
 Sources = Annotated[Path | None, Option(help="Sources, one a line.")]
 Translations = Annotated[Path | None, Option(help="Their translations.")]
 Table = Annotated[
@@ -72,7 +75,7 @@ def run(context: typer.Context) -> None:
 
 @app.command()
 def predict(
-    model: ModelName,
+    model: ModelName = DEFAULT_MODEL,
     src: Sources = None,
     mt: Translations = None,
     table: Table = None,
@@ -80,6 +83,7 @@ def predict(
     pair: Pair = None,
     format: Annotated[Format | None, Option(help="By default, what --out ends in, or else jsonl.")] = None,
     out: Annotated[Path | None, Option(help="A file, a prefix for wmt, or a folder for wmt21. Else stdout.")] = None,
+    glossary: Annotated[Path | None, Option(help="Terms and their translations, in any format of --table.")] = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
     device: Device = None,
@@ -92,21 +96,23 @@ def predict(
     from directqe.formats.opening import ending, format_of
 
     files, by_name = input_files(table, src=src, mt=mt), out and format_of(out) and ending(out)
-    scorer = _scorer(model, columns, pair, encoding, tokenized, device, precision)
+    scorer = _scorer(model, columns, pair, encoding, tokenized, device, precision, glossary)
     predict(scorer, files, format or by_name or "jsonl", out, force)
 
 
 @app.command("filter")
 def filter_pairs(
-    model: ModelName,
     keep: Annotated[Path, Option(help="The good pairs, in the input's format. With --src and --mt, a prefix.")],
     rest: Annotated[Path, Option(help="All other pairs, in the same form.")],
+    model: ModelName = DEFAULT_MODEL,
     src: Sources = None,
     mt: Translations = None,
     table: Table = None,
     columns: Columns = None,
     pair: Pair = None,
-    threshold: Annotated[float | None, Option(min=0, max=1, help="Keep pairs that score at most this.")] = None,
+    threshold: Annotated[
+        float | None, Option(min=0, max=1, help="Keep pairs that score at most this, unless critical.")
+    ] = None,
     share: Annotated[float | None, Option(min=0, max=1, help="Keep this share of the pairs, the best.")] = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
@@ -125,9 +131,12 @@ def filter_pairs(
 
 @app.command()
 def compare(
-    model: ModelName,
     systems: Annotated[
-        list[str], Argument(help="Files of translations of --src; columns of --table; or else files with both sides.")
+        list[str],
+        Argument(
+            metavar="[MODEL] SYSTEMS...",
+            help="Any model, then files of translations of --src; columns of --table; or else files with both sides.",
+        ),
     ],
     src: Annotated[Path | None, Option(help="The sources that they all translate.")] = None,
     table: Annotated[Path | None, Option(help="A table of the sources, with a column for each system.")] = None,
@@ -143,7 +152,9 @@ def compare(
 ) -> None:
     """Rank MT systems, with paired bootstrap significance."""
     from directqe.cli.compare import compare, show
+    from directqe.prediction.locate import names_a_model
 
+    model, *systems = systems if names_a_model(systems[0]) else [DEFAULT_MODEL, *systems]
     scorer = _scorer(model, columns, pair, encoding, tokenized, device, precision)
     show(compare(scorer, systems, src, table, best=best, force=force), as_json)
 
@@ -218,12 +229,13 @@ def _scorer(
     tokenized: bool,
     device: str | None,
     precision: str,
+    glossary: Path | None = None,
 ) -> "Scorer":
     from directqe.cli.inputs import reading_of
     from directqe.cli.scorer import Scorer
     from directqe.formats.record import SCORING
 
-    return Scorer(model, reading_of(SCORING, columns, pair, encoding), tokenized, device, precision)
+    return Scorer(model, reading_of(SCORING, columns, pair, encoding), tokenized, device, precision, glossary)
 
 
 def main() -> None:

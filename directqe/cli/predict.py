@@ -22,7 +22,7 @@ _TEXT_WRITERS = {"jsonl": writers.write_jsonl, "tsv": writers.write_tsv, "view":
 
 
 def predict(scorer: Scorer, files: Mapping[str, Path], format: str, out: Path | None, force: bool) -> None:
-    with command_outputs("predict", _output_paths(format, out), [*files.values(), scorer.folder], force) as outputs:
+    with command_outputs("predict", _output_paths(format, out), [*files.values(), *scorer.files], force) as outputs:
         document = open_input(files, scorer.reading)
         records, found = _surveyed(document, scorer.tokenized)
         predictions = scorer.predict(records, found.rows)

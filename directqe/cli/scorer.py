@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+from directqe.checks.glossary import Glossary
 from directqe.formats.record import Reading, Record
 from directqe.prediction.locate import find_model
 from directqe.prediction.result import Prediction
@@ -17,10 +19,20 @@ if TYPE_CHECKING:
 class Scorer:
     """Reads the model's manifest at once, and its weights only when all else has been checked."""
 
-    def __init__(self, name: str, reading: Reading, tokenized: bool, device: str | None, precision: str) -> None:
+    def __init__(
+        self,
+        name: str,
+        reading: Reading,
+        tokenized: bool,
+        device: str | None,
+        precision: str,
+        glossary: Path | None = None,
+    ) -> None:
         self._device, self._precision = device, precision
         self.folder, manifest = find_model(name)
         self.reading, self.tokenized = replace(reading, model_languages=tuple(manifest["languages"])), tokenized
+        self._glossary = Glossary.read(glossary, self.reading) if glossary else None
+        self.files = [self.folder, *filter(None, [glossary])]  # that no output may replace
 
     @cached_property
     def model(self) -> "Model":
@@ -32,7 +44,8 @@ class Scorer:
 
     def predict(self, records: Iterable[Record], total: int = 0) -> Iterator[Prediction]:
         """With the `total` known, a long run logs its progress."""
-        predictions, progress = self.model.predict_records(records, self.reading, self.tokenized), Progress("scoring")
+        predictions = self.model.predict_records(records, self.reading, self.tokenized, self._glossary)
+        progress = Progress("scoring")
         for count, prediction in enumerate(predictions, start=1):
             if count < total:
                 progress.advance(1, count / total)

@@ -1,6 +1,6 @@
 # A directqe config. Paths are relative to the folder that `directqe run` starts in.
 results_dir: results
-# start_from: last-month/en-de/model # a trained model to go on from
+# start_from: last-month/en-de/model # in place of the shipped model; null starts from the encoder
 pairs:
   - name: $pair # source and target language codes
     parallel: # good translations; plain or compressed; list as many as you have
@@ -19,4 +19,4 @@ pairs:
 # Any other key of directqe's config.yaml may go here. These three cost the most time and buy the most quality:
 # prepare: {max_pairs: 100000} # of parallel text
 # pseudo: {rounds: 2} # rewritings of it, and passes of pretraining
-# finetune: {members: [{backbone: xlmr}]} # one detector in place of an ensemble of two
+# finetune: {members: [{backbone: labse}]} # one detector in place of an ensemble of two

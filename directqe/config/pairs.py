@@ -20,6 +20,8 @@ from directqe.errors import DirectQEError, without_secrets
 from directqe.formats.columns import parse_columns
 from directqe.text.languages import base_language, parse_pair, require_tag
 
+PACKAGE_SCHEME = "pip:"  # as in pip:Django==5.2.9, for a wheel from the index that pip is set to
+
 
 def _column_choice(given: object) -> object:
     try:
@@ -51,7 +53,7 @@ class Location(Settings):
 
     @property
     def is_remote(self) -> bool:
-        return self.url.startswith(("http://", "https://", "ftp://"))
+        return self.url.startswith(("http://", "https://", "ftp://", PACKAGE_SCHEME))
 
     @property
     def name(self) -> str:
@@ -65,6 +67,7 @@ class Corpus(Settings):
     tgt: Location | None = None
     mt: Location | None = None  # the user's own system's translations of `src`
     table: Location | None = Field(None, validation_alias=AliasChoices("table", "tsv"))  # any format with both sides
+    catalogues: Location | None = None  # a folder or a zip archive, with PO files in many languages
     columns: ColumnChoice = Field(default_factory=dict)
     tokenized: bool = False
     encoding: str = "utf-8"
@@ -76,18 +79,15 @@ class Corpus(Settings):
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
-        if (bool(self.src), bool(self.tgt), bool(self.table)) not in {
-            (True, True, False),
-            (False, False, True),
-        }:
-            raise ValueError("give either src and tgt, or table")
-        if self.mt and self.table:
+        if bool(self.src) != bool(self.tgt) or sum(map(bool, (self.src, self.table, self.catalogues))) != 1:
+            raise ValueError("give either src and tgt, or table, or catalogues")
+        if self.mt and not self.src:
             raise ValueError("mt goes with src and tgt, not with table")
         return self
 
     @property
     def locations(self) -> list[Location]:
-        return [location for location in (self.src, self.tgt, self.mt, self.table) if location]
+        return [location for location in (self.src, self.tgt, self.mt, self.table, self.catalogues) if location]
 
 
 def score_target(name: str) -> str:

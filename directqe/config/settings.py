@@ -16,6 +16,7 @@ from directqe.config.base import Name, Rate, Settings, Share, Spread
 from directqe.targets import SCORES, TARGETS
 
 EDIT_KINDS = ("rewrite", "insert", "omit", "move")
+USUAL_BACKBONE = "xlmr"  # of a member that names none, and has no trained model to start from
 
 
 class Prepare(Settings):
@@ -107,23 +108,30 @@ class Edits(Settings):
 
 
 class WeightedSource(Settings):
-    kind: Literal["edits", "masking", "failures", "mt"]
-    weight: Share = 1  # the share of the parallel pairs that it makes a row of
+    kind: Literal["edits", "masking", "failures", "meaning", "fragments", "mt"]
+    weight: Share = 1  # the share of the parallel pairs that it makes rows of
 
 
 class Drawing(Settings):
-    """How the generator's words are drawn."""
+    """How the sources of errors draw their choices."""
 
     masking: Masking
     top_k: PositiveInt
     temperature: PositiveFloat
     draw: Literal["uniform", "weighted"]
+    restyle: bool
+    reversed: Share
 
 
 class Noise(Drawing):
     """What the generate stage needs, beside the fitted edits."""
 
     sources: list[WeightedSource]
+
+    @property
+    def teaches_risk(self) -> bool:
+        """Whether there are right examples to set beside the critical ones."""
+        return any(source.kind in ("meaning", "fragments") for source in self.sources)
 
 
 class Pseudo(Drawing):
@@ -132,11 +140,15 @@ class Pseudo(Drawing):
     sources: list[WeightedSource] | None
     kind: Literal["edits", "masking"]
     edits: Edits
+    meaning: Share
+    fragments: Share
 
     @property
     def noise(self) -> Noise:
-        failures = self.edits.failures if self.kind == "edits" else 0
-        usual = {self.kind: 1 - failures, "failures": failures, "mt": 1}
+        failures = self.edits.failures
+        by_rule = {"meaning": self.meaning, "fragments": self.fragments}  # beside the rows of the generator
+        usual = {"edits": 1 - failures, "failures": failures, **by_rule} if self.kind == "edits" else {"masking": 1}
+        usual["mt"] = 1
         sources = self.sources or [WeightedSource(kind=kind, weight=weight) for kind, weight in usual.items()]
         used = [source for source in sources if source.weight]
         return Noise(sources=used, **self.model_dump(include=set(Drawing.model_fields)))
@@ -180,13 +192,15 @@ class Member(Settings):
 class Finetune(DetectorTraining):
     epochs: PositiveInt
     failures: Share
-    backbone: Name
+    replay: Weight
+    unstopped: Share
+    backbone: Name | None
     members: Annotated[list[Member], Field(min_length=1)] | None
 
     @property
     def backbones(self) -> list[str]:
         """Of the members, were there no start_from."""
-        return [member.backbone or self.backbone for member in self.members or [Member()]]
+        return [member.backbone or self.backbone or USUAL_BACKBONE for member in self.members or [Member()]]
 
 
 class Distill(DetectorTraining):

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 from pydantic import NonNegativeFloat as Weight
 
-from directqe.config.base import Name, Settings
+from directqe.config.base import Name, Settings, Share
 from directqe.config.pairs import Pair
 from directqe.config.settings import (
     BackboneSettings,
@@ -19,6 +19,7 @@ from directqe.config.settings import (
     Runtime,
     Studies,
 )
+from directqe.targets import TARGETS
 
 
 class ModelSettings(Settings):
@@ -44,6 +45,7 @@ class Config(Settings):
     pseudo: Pseudo
     pretrain: DetectorTraining
     finetune: Finetune
+    thresholds: dict[str, Share]
     distill: Distill
     predictor: PredictorTraining
     studies: Studies
@@ -52,7 +54,13 @@ class Config(Settings):
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
         plain, nmt, plm = (self.generator.backbone, self.distill.backbone), self.studies.nmt, self.studies.plm
-        for name in (*plain, self.finetune.backbone, *self.finetune.backbones, nmt.backbone, plm.backbone):
+        for name in (
+            *plain,
+            *filter(None, [self.finetune.backbone]),
+            *self.finetune.backbones,
+            nmt.backbone,
+            plm.backbone,
+        ):
             if name not in self.backbones:
                 raise ValueError(f"expected a backbone among {', '.join(self.backbones)}, found {name!r}")
         if any(self.backbones[name].estimator for name in plain):
@@ -60,6 +68,13 @@ class Config(Settings):
         for key, name, kind in (("nmt", nmt.backbone, "scratch"), ("plm", plm.backbone, "pretrained")):
             if self.backbones[name].kind != kind or not self.backbones[name].estimator:
                 raise ValueError(f"studies.{key}.backbone must be a {kind} backbone with an estimator, found {name!r}")
+        return self
+
+    @model_validator(mode="after")
+    def _thresholds_exist(self) -> Self:
+        known = [cut for target in TARGETS.values() if target.classes for cut in target.cuts]
+        if unknown := self.thresholds.keys() - set(known):
+            raise ValueError(f"expected thresholds for any of {', '.join(known)}, found {min(unknown)!r}")
         return self
 
     @model_validator(mode="after")

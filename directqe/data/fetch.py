@@ -2,6 +2,8 @@
 
 import logging
 import shutil
+import subprocess
+import sys
 import tarfile
 import time
 import zipfile
@@ -11,7 +13,7 @@ from pathlib import Path
 
 import pooch
 
-from directqe.config.pairs import Location
+from directqe.config.pairs import PACKAGE_SCHEME, Location
 from directqe.data.locations import file_name
 from directqe.errors import DirectQEError, unexpected
 from directqe.formats.lines import DAMAGE, check_expansion
@@ -41,6 +43,9 @@ def _retrieve(location: Location, file: Path, mirror: str | None) -> str:
     """Copy or download to `file`, and say from where."""
     mirrored = mirror and location.url.startswith(MIRRORED_SITE)
     origin = f"{mirror}/{location.url.removeprefix(MIRRORED_SITE)}" if mirrored else location.url
+    if location.url.startswith(PACKAGE_SCHEME):
+        _download_wheel(location, file)
+        return origin
     if location.is_remote and not mirrored:
         _download(location, file)
         return origin
@@ -49,6 +54,15 @@ def _retrieve(location: Location, file: Path, mirror: str | None) -> str:
     except OSError as error:
         raise DirectQEError(f"{origin}: could not be fetched: {error.strerror}") from None
     return origin
+
+
+def _download_wheel(location: Location, file: Path) -> None:
+    """Only a wheel, as pip would run a source package's code."""
+    options = ["--quiet", "--no-deps", "--only-binary", ":all:", "--dest", str(file.parent)]
+    command = [sys.executable, "-m", "pip", "download", *options, "--", location.url.removeprefix(PACKAGE_SCHEME)]
+    if subprocess.run(command, capture_output=True, check=False).returncode:
+        raise DirectQEError(f"{location.name}: could not be fetched: `pip download` found no such wheel")
+    next(file.parent.glob("*.whl")).rename(file)
 
 
 def _download(location: Location, file: Path) -> None:

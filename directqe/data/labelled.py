@@ -16,6 +16,7 @@ from directqe.text.languages import Languages
 from directqe.text.words import canonical, checked_tokenize, locate, sentence_key
 
 _CRITICAL, _NOT_CRITICAL = ("err", "1", "1.0", "true", "yes"), ("not", "0", "0.0", "false", "no")
+_MQM_PENALTIES = {"minor": 1, "major": 5, "critical": 10}
 
 
 def read_example(record: Record, languages: Languages, tokenized: bool, layout: TagLayout) -> Example:
@@ -73,6 +74,15 @@ def label_from_post_edit(example: Example) -> Example:
     if example.tags is None:
         example.tags, example.gap_tags = labels.tag(example.mt, example.ref)
     return example
+
+
+def label_from_severities(example: Example, severities: list[str], *, needs_score: bool) -> None:
+    """The MQM score is the errors' penalty for each word, as in WMT22. A major error may or may not be critical."""
+    penalties = [_MQM_PENALTIES.get(severity, _MQM_PENALTIES["major"]) for severity in severities]
+    if needs_score:
+        example.mqm = min(sum(penalties) / max(len(example.mt), 1), 1.0)
+    if example.critical is None and (worst := max(penalties, default=0)) != _MQM_PENALTIES["major"]:
+        example.critical = worst == _MQM_PENALTIES["critical"]
 
 
 def _parse_score(cell: Cell) -> float:

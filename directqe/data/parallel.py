@@ -13,7 +13,6 @@ import pyarrow as pa
 from directqe.config.settings import Prepare
 from directqe.data.parquet import ExampleFile, to_table, write_tables
 from directqe.data.prepared import Prepared
-from directqe.errors import DirectQEError
 from directqe.example import Example
 from directqe.formats.opening import of_pair
 from directqe.formats.record import Document, Record
@@ -144,8 +143,6 @@ def _select(
     )
     # By source, so that no second translation of a held-out sentence is trained on.
     candidates = np.unique(sources[rows])
-    if len(candidates) == 1:
-        raise DirectQEError("the parallel text has one usable sentence, and at least two are needed")
     count = min(settings.held_out_pairs, max(len(candidates) // 10, 1), len(candidates))
     is_held_out = np.isin(sources[rows], np.random.default_rng(seed).choice(candidates, count, replace=False))
     return np.sort(rows[~is_held_out]), np.sort(rows[is_held_out])

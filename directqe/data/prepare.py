@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -9,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from directqe.config.pairs import Pair, ScoreScale
+from directqe.config.pairs import Corpus, Pair, ScoreScale
 from directqe.config.settings import Prepare
-from directqe.data.locations import data_files, open_corpus
-from directqe.data.parallel import prepare_parallel, read_corpus
+from directqe.data.catalogues import read_catalogues
+from directqe.data.locations import data_files, local_path, open_corpus
+from directqe.data.parallel import Chunk, prepare_parallel, read_corpus
 from directqe.data.parquet import write_examples
 from directqe.data.prepared import Prepared
 from directqe.data.splits import read_splits
@@ -48,7 +50,7 @@ def prepare(
     if "train" in splits and settings.max_labelled:
         kept = np.random.default_rng(seed).permutation(len(splits["train"]))[: settings.max_labelled]
         splits["train"] = [splits["train"][row] for row in sorted(kept)]
-    corpora = (read_corpus(open_corpus(pair, corpus, downloads), corpus.tokenized) for corpus in pair.parallel)
+    corpora = (_read_parallel(pair, corpus, downloads) for corpus in pair.parallel)
     with atomic(out) as draft:
         prepared = Prepared(draft)
         for split, examples in splits.items():
@@ -69,12 +71,20 @@ def prepare(
         log.info("QE sentences: %s\nmissing or clipped labels: %s\nparallel pairs: %s", qe, labels or "none", parallel)
         if needs_parallel and not parallel["kept"]:
             advice = "Add some under `parallel`, or set the pair's `pseudo: false`, or pseudo.rounds: 0."
-            raise unexpected(f"pair {pair.name}", "usable parallel text or post-edits", f"none. {advice}")
+            found = "only one sentence, where two are needed" if parallel["held_out"] else "none"
+            raise unexpected(f"pair {pair.name}", "usable parallel text or post-edits", f"{found}. {advice}")
         scales = {target: scale.described() for target, scale in read.scales.items()}
         scores = {"main_score": read.main_score, "score": scales.get(read.main_score or "", ScoreScale().described())}
         about = pair.model_dump(include={"name", "languages"}) | scores | {"scales": scales}
         summary = {"dev": dev, "qe": qe, "labels": labels, "parallel": parallel, "files": _hashes(pair, downloads)}
         prepared.write_manifest(about | summary)
+
+
+def _read_parallel(pair: Pair, corpus: Corpus, downloads: Path) -> Iterable[Chunk]:
+    if not corpus.catalogues:
+        return read_corpus(open_corpus(pair, corpus, downloads), corpus.tokenized)
+    messages = read_catalogues(local_path(corpus.catalogues, downloads), pair.locales)
+    return [Chunk([(source, target, "") for source, target in messages], corpus.tokenized)]
 
 
 def _choose_dev(splits: Splits, share: float, seed: int) -> str:

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from directqe.config.pairs import MainScale, ScoreScale, score_target
-from directqe.data.labelled import label_from_post_edit, read_example
+from directqe.data.labelled import label_from_post_edit, label_from_severities, read_example
 from directqe.data.scales import check_direction, rescale, with_range
+from directqe.data.spans import listed_severities
 from directqe.data.tags import TagLayout
 from directqe.errors import unexpected
 from directqe.example import Example
@@ -24,7 +25,7 @@ Scales = Mapping[str, ScoreScale]  # by the role of their columns: score, da and
 @dataclass
 class Labelled:
     examples: list[Example]
-    references: list[Example]  # the `ref` cells, as parallel pairs: they give no labels
+    references: list[Example]  # the `ref` cells and the flawless MT, as parallel pairs: they give no labels
     scales: Scales  # of the roles that the file has scores in, each with its range
     main_score: str | None  # the target that its `score` column holds
     clipped: int  # scores
@@ -54,6 +55,10 @@ def read_qe(document: Document, scales: Scales, tokenized: bool = False) -> Labe
         if record.has("ref"):
             reference = canonical_words(record.text("ref"), languages[1], tokenized)
             references.append(Example(src=example.src, mt=[], ref=reference))
+        elif example.severity is not None and not listed_severities(record):  # a rater found no fault with it
+            references.append(Example(src=example.src, mt=[], ref=example.mt))
+        if example.severity is not None:
+            label_from_severities(example, listed_severities(record), needs_score=not used_scales)
     return Labelled(examples, references, used_scales, main_score, clipped)
 
 

@@ -34,6 +34,11 @@ def read_spans(record: Record) -> list[ErrorSpan]:
     return spans
 
 
+def listed_severities(record: Record) -> list[str]:
+    """Of every error, with those that have no span in the MT, such as omissions."""
+    return [severity for severity in record.text("severity").lower().split() if severity not in NO_ERROR]
+
+
 def character_severities(spans: Iterable[ErrorSpan], length: int) -> np.ndarray:
     """For each character and for the end, as `metrics.span_overlaps` takes them. An unnamed severity is major."""
     severities = np.zeros(length + 1, int)

@@ -41,13 +41,18 @@ class Window:
         return slice(self.mt_start, self.mt_start + len(self.mt) + (level == "gaps"))
 
 
-def encode(examples: Iterable[Example], vocabulary: Vocabulary) -> list[Window]:
-    return [window for index, example in enumerate(examples) for window in _windows(index, example, vocabulary)]
+def encode(examples: Iterable[Example], vocabulary: Vocabulary, *, in_context: bool = False) -> list[Window]:
+    """A detector reads words `in_context`. A generator needs each to have subwords of its own."""
+    windows = []
+    for index, example in enumerate(examples):
+        sides = _recased(example)
+        src, mt = (vocabulary.words_in_context(side) if in_context else [*map(vocabulary.word, side)] for side in sides)
+        windows += _windows(index, example, src, mt, vocabulary)
+    return windows
 
 
-def _windows(index: int, example: Example, vocabulary: Vocabulary) -> list[Window]:
+def _windows(index: int, example: Example, src: list[Word], mt: list[Word], vocabulary: Vocabulary) -> list[Window]:
     """The fewest windows that each fit the backbone."""
-    src, mt = (list(map(vocabulary.word, side)) for side in _recased(example))
     src_ends, mt_ends = _subword_ends(src), _subword_ends(mt)
     parts = max(math.ceil((src_ends[-1] + mt_ends[-1]) / vocabulary.room), 1)
     while True:
@@ -69,8 +74,9 @@ def _subword_ends(words: Sequence[Word]) -> list[int]:
 
 
 def _equal_parts(ends: list[int], parts: int) -> Iterator[tuple[int, int]]:
-    """Ranges of words that hold about as many subwords each."""
-    return pairwise(bisect_left(ends, ends[-1] * part / parts) for part in range(parts + 1))
+    """Ranges of words that hold about as many subwords each. None starts with a word that has no subword."""
+    cuts = (ends[bisect_left(ends, ends[-1] * part / parts)] for part in range(parts + 1))
+    return pairwise(bisect_right(ends, cut) - 1 for cut in cuts)
 
 
 def _recased(example: Example) -> tuple[list[str], list[str]]:
@@ -159,7 +165,13 @@ def _positions(
     flags = np.zeros((*attention_mask.shape, len(FLAGS)), bool)
     flags[..., STARTS_WORD] = (in_src | in_mt) & (word_of_subword != np.roll(word_of_subword, 1, axis=1))
     flags[..., IN_MT] = attention_mask & (place >= mt_start)
-    return word_of_subword, flags, np.flatnonzero((flags[..., STARTS_WORD] & in_mt) | (place == mt_end))
+    first_gaps = mt_start[:, 0] + np.arange(len(windows)) * len(place)
+    gaps = [
+        first + end
+        for first, window in zip(first_gaps.tolist(), windows, strict=True)
+        for end in _subword_ends(window.mt)
+    ]
+    return word_of_subword, flags, np.array(gaps)
 
 
 def collate_labelled(windows: Sequence[Window], vocabulary: Vocabulary, used: Collection[str]) -> Batch:

@@ -72,8 +72,9 @@ class Detector(Network):
         self.eval()
         device, vocabulary = self.backbone.flags.device, self.backbone.vocabulary
         estimates = {name: _Estimates(TARGETS[name], examples) for name in self.trained}
+        encoded = encode(examples, vocabulary, in_context=True)
         with mixed_precision(device, self.allows_bf16):
-            for windows in on_free_cpus(group(encode(examples, vocabulary), inference_batch_subwords(device))):
+            for windows in on_free_cpus(group(encoded, inference_batch_subwords(device))):
                 for name, logits in self.logits(collate(windows, vocabulary).to(device)).items():
                     estimates[name].add(windows, logits.sigmoid().cpu().numpy())
         return {name: estimates[name].result() for name in self.trained}
@@ -81,13 +82,18 @@ class Detector(Network):
 
 def _pool(outputs: Tensor, target: Target, batch: Batch) -> Tensor:
     """One logit for each label, from a head's `outputs` [B, T, 1 or 2]."""
+    if target.level == "sentence" and target.classes:  # one word can decide, so a soft maximum
+        masked = outputs[..., 0].masked_fill(~batch.attention_mask, -torch.inf)
+        return masked.logsumexp(1) - batch.attention_mask.sum(1).log()  # [B]
     if target.level == "sentence":
         return (outputs[..., 0] * batch.attention_mask).sum(1) / batch.attention_mask.sum(1)  # [B]
     by_subword = outputs.flatten(0, 1)  # [B * T, 1 or 2]
     if target.level == "gaps":
         return by_subword[batch.gaps, 0] + by_subword[batch.gaps - 1, 1]  # [W + B]
-    sums = outputs.new_zeros(len(batch.word_subwords) + 1)
-    by_word = sums.index_add(0, batch.word_of_subword.flatten(), by_subword[:, 0])[:-1] / batch.word_subwords  # [W + S]
+    counts = batch.word_subwords
+    sums = outputs.new_zeros(len(counts) + 1).index_add(0, batch.word_of_subword.flatten(), by_subword[:, 0])
+    owners = counts.nonzero()[:, 0][(counts > 0).cumsum(0) - 1]  # a word with no subword shares the last one's
+    by_word = sums[owners] / counts[owners]  # [W + S]
     mt_words = len(batch.row_of_word)
     return by_word[:mt_words] if target.level == "words" else by_word[mt_words:]
 

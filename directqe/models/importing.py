@@ -6,6 +6,7 @@ from typing import Any
 import torch
 import transformers
 from huggingface_hub import try_to_load_from_cache
+from huggingface_hub.utils.tqdm import enable_progress_bars
 from safetensors import SafetensorError
 from torch import Tensor, nn
 from transformers import MODEL_FOR_MASKED_LM_MAPPING, AutoConfig, AutoModelForMaskedLM, AutoTokenizer
@@ -55,13 +56,14 @@ def is_same_encoder(imported: Path, other: Path) -> bool:
 def _description(folder: Path) -> list[object]:
     manifest, tokenizer = read_json(folder / MANIFEST), read_json(folder / "tokenizer.json")
     sizes = [manifest["encoder"][key] for key in ("model_type", "num_attention_heads", "layer_norm_eps")]
-    return [sizes, manifest["layout"], tokenizer["model"], tokenizer["normalizer"]]
+    return [sizes, manifest["layout"] | {"joins_unspaced": None}, tokenizer["model"], tokenizer["normalizer"]]
 
 
 def _download(name: str, revision: str | None) -> tuple[Any, bool, Any]:
     """The model, whether all of its weights loaded, any masked-word head's among them, and its tokenizer."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    enable_progress_bars()  # of downloads alone
     origin: dict[str, Any] = {"revision": revision, "trust_remote_code": False}
     try:
         config = AutoConfig.from_pretrained(name, **origin)
@@ -73,7 +75,7 @@ def _download(name: str, revision: str | None) -> tuple[Any, bool, Any]:
     except (OSError, ValueError, SafetensorError) as error:
         raise DirectQEError(
             f"The encoder {name} could not be downloaded or opened: {str(error).splitlines()[0]}\n"
-            "To run with no download, use --configfile configs/offline.yaml, or name a local folder."
+            "To train with no download, use --configfile configs/offline.yaml, or name a local folder."
         ) from error
     random = sorted([*loading["missing_keys"], *(key for key, *_ in loading["mismatched_keys"])])
     prefix = model.base_model_prefix if has_head else ""
@@ -129,7 +131,8 @@ def _layout(where: str, config: Any, tokenizer: Any) -> dict[str, Any]:
     layout = describe_layout(subwords, mask=mask, unknown=tokenizer.unk_token_id, max_subwords=max_subwords)
     if not layout["after"]:  # the last gap is judged by that subword
         raise unexpected(where, "a tokenizer that ends a pair of sentences with a special token", "none")
-    return layout | {"mt_type": min(layout["mt_type"], max(getattr(config, "type_vocab_size", 0) - 1, 0))}
+    mt_type = min(layout["mt_type"], max(getattr(config, "type_vocab_size", 0) - 1, 0))
+    return layout | {"mt_type": mt_type, "joins_unspaced": True}
 
 
 def _masked_word_head(model: Any) -> dict[str, Tensor]:

@@ -1,21 +1,28 @@
 """The one mapping between words and a backbone's subwords."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
 
+from directqe.streams import chunks
 from directqe.text.words import UNSPACED
 
 _WORD_MARK = "▁"
 NO_MASK = -1  # in the layout of a tokenizer that has no mask token
 MAX_WORD_SUBWORDS = 48  # a longer "word" is a URL or a hash, and is judged by its beginning
+# Thai, Lao, Tibetan, Myanmar, Khmer and kana, in which one character means nothing to an encoder
+_PHONETIC_UNSPACED = re.compile("[\u0e00-\u109f\u1780-\u17ff\u3041-\u30ff]+")
+_LONGEST_RUN = 32  # words; WordPiece gives up on more than 100 characters
 
 
 class Word(NamedTuple):
-    subwords: tuple[int, ...]  # never empty
+    subwords: tuple[int, ...]  # empty only if a subword of the word before spells it too
     altered: bool  # normalisation changed it, as it turns `，` into `,`
 
 
@@ -31,7 +38,29 @@ class Vocabulary:
         self.framing = len(self.before + self.between + self.after)  # special subwords in each row
         self.room: int = layout["max_pieces"] - self.framing
         self.special = {self.mask, self.unknown, *self.before, *self.between, *self.after, *layout["special"]}
+        self._joins_unspaced: bool = layout.get("joins_unspaced", False)
         self.word = lru_cache(maxsize=200_000)(self._word)
+
+    def words_in_context(self, texts: Sequence[str]) -> list[Word]:
+        """As `word` for each, except that text in a script with no spaces is split as the encoder learned it."""
+        if not self._joins_unspaced or not _PHONETIC_UNSPACED.search("".join(texts)):
+            return list(map(self.word, texts))
+        words: list[Word] = []
+        for is_unspaced, run in groupby(texts, lambda text: bool(_PHONETIC_UNSPACED.fullmatch(text))):
+            for part in chunks(run, _LONGEST_RUN):
+                words += (is_unspaced and self._joined(part)) or map(self.word, part)
+        return words
+
+    def _joined(self, texts: list[str]) -> list[Word] | None:
+        """Each subword goes to the word that it starts in. None, if the encoder can't spell the run."""
+        encoding = self._tokenizer.encode("".join(texts), add_special_tokens=False)
+        ends, by_word = list(accumulate(map(len, texts))), [list[int]() for _ in texts]
+        for subword, token, (start, _) in zip(encoding.ids, encoding.tokens, encoding.offsets, strict=True):
+            if token != _WORD_MARK:
+                by_word[bisect_right(ends, start)].append(subword)
+        if not by_word[0] or not self.special.isdisjoint(encoding.ids):
+            return None
+        return [Word(tuple(subwords[:MAX_WORD_SUBWORDS]), False) for subwords in by_word]
 
     def _word(self, text: str) -> Word:
         encoding = self._tokenizer.encode(" " + text, add_special_tokens=False)

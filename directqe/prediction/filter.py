@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from directqe.formats.record import Record
-from directqe.prediction.result import Prediction, score_of
+from directqe.prediction.result import Prediction, badness
 from directqe.prediction.segments import is_blank
 
 
@@ -23,7 +23,7 @@ class Units:
 
 
 def score_units(records: Iterable[Record], predict: Callable[[Iterable[Record]], Iterable[Prediction]]) -> np.ndarray:
-    """Each unit's worst score. It is infinite for a unit that has an odd or a blank segment, or no segment."""
+    """Each unit's worst `badness`. It is infinite for a unit that has an odd or a blank segment, or no segment."""
     scored, unscored = array("q"), array("q")
 
     def scorable() -> Iterator[Record]:
@@ -34,7 +34,7 @@ def score_units(records: Iterable[Record], predict: Callable[[Iterable[Record]],
                 scored.append(record.unit)
                 yield record
 
-    segment_scores = np.fromiter(map(score_of, predict(scorable())), float)
+    segment_scores = np.fromiter(map(badness, predict(scorable())), float)
     scores = np.full(max(scored[-1:] + unscored[-1:], default=-1) + 1, np.inf)
     scores[scored] = 0
     np.maximum.at(scores, scored, segment_scores)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any, TypedDict
 
+from directqe.checks.issue import Issue
 from directqe.data.tags import tag_names
 from directqe.errors import DirectQEError
 from directqe.example import Example
@@ -28,6 +29,7 @@ class Prediction(TypedDict):
     scores: dict[str, float | None]
     risk: float | None
     critical: bool | None
+    issues: list[Issue]
     src: str
     mt: str
     words: list[str]
@@ -46,8 +48,17 @@ def score_of(prediction: Prediction) -> float:
     return prediction["score"]
 
 
-def describe(record: Record, labelled: Example, estimates: Mapping[str, Any], main_score: str | None) -> Prediction:
+def badness(prediction: Prediction) -> float:
+    """For choosing among translations: the score, and for a critical one more than any score can be."""
+    return score_of(prediction) + 2 * bool(prediction["critical"])
+
+
+def describe(
+    record: Record, labelled: Example, estimates: Mapping[str, Any], main_score: str | None, issues: list[Issue]
+) -> Prediction:
     """`labelled` has the model's decisions, and `estimates` its scores and probabilities, by target."""
+    critical = None if labelled.critical is None else bool(labelled.critical)
+    critical = any(issue["critical"] for issue in issues) or critical
 
     def names(tags: list[bool] | None) -> list[str] | None:
         return None if tags is None else tag_names(tags)
@@ -59,7 +70,8 @@ def describe(record: Record, labelled: Example, estimates: Mapping[str, Any], ma
         score=rounded(main_score),
         scores={name: rounded(name) for name in SCORES},
         risk=rounded("critical"),
-        critical=None if labelled.critical is None else bool(labelled.critical),
+        critical=critical,
+        issues=issues,
         src=record.text("src"),
         mt=record.text("mt"),
         words=labelled.mt,
@@ -68,12 +80,13 @@ def describe(record: Record, labelled: Example, estimates: Mapping[str, Any], ma
         gap_tags=names(labelled.gap_tags),
         source_words=labelled.src,
         source_tags=names(labelled.source_tags),
-        spans=None if labelled.tags is None else error_spans(record.text("mt"), labelled),
+        spans=None if labelled.tags is None else error_spans(record.text("mt"), labelled, critical),
         input=record.other,
     )
 
 
-def error_spans(mt: str, labelled: Example) -> list[Span]:
+def error_spans(mt: str, labelled: Example, critical: bool | None = None) -> list[Span]:
+    """No span is critical in a translation that is known not to be."""
     tags: Sequence[bool] = labelled.tags or []
     spans, offsets = [], locate(mt, labelled.mt)
     for is_bad, run in groupby(range(len(tags)), key=tags.__getitem__):
@@ -81,6 +94,7 @@ def error_spans(mt: str, labelled: Example) -> list[Span]:
             places = list(run)
             start, end = offsets[places[0]][0], offsets[places[-1]][1]
             severity = _worst([labelled.severity[place] for place in places]) if labelled.severity else None
+            severity = "major" if severity == "critical" and critical is False else severity
             spans.append(Span(start=start, end=end, text=mt[start:end], severity=severity))
     return spans
 

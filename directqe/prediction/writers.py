@@ -26,11 +26,15 @@ from directqe.text.words import without_spaces
 
 _TEXTS = pa.list_(pa.string())
 _SPAN = pa.struct({"start": pa.int64(), "end": pa.int64(), "text": pa.string(), "severity": pa.string()})
+_ISSUE = pa.struct(
+    {"kind": pa.string(), "side": pa.string(), "start": pa.int64(), "end": pa.int64()}
+    | {"text": pa.string(), "critical": pa.bool_()}
+)
 _SCHEMA = pa.schema(
     {"score": pa.float64(), "src": pa.string(), "mt": pa.string(), "probs": pa.list_(pa.float64())}
     | dict.fromkeys(("words", "tags", "gap_tags", "source_words", "source_tags"), _TEXTS)
     | {"spans": pa.list_(_SPAN), "scores": pa.struct(dict.fromkeys(SCORES, pa.float64()))}
-    | {"risk": pa.float64(), "critical": pa.bool_()}
+    | {"risk": pa.float64(), "critical": pa.bool_(), "issues": pa.list_(_ISSUE)}
 )
 _TSV_LISTS = ("words", "tags", "gap_tags", "source_words", "source_tags")
 _TSV_SCORES = [f"score_{name}" for name in SCORES]
@@ -79,22 +83,37 @@ def write_tsv(predictions: Iterable[Prediction], carried: Carried, file: TextIO)
     """For a spreadsheet, so quoted as spreadsheets expect."""
     writer = csv.writer(file, "excel-tab", lineterminator="\n")
     carried_names = [spreadsheet_cell(column.name) for column in carried.values()]
-    writer.writerow(["score", "src", "mt", "errors", *_TSV_LISTS, *_TSV_SCORES, "risk", "critical", *carried_names])
+    names = ["score", "src", "mt", "errors", *_TSV_LISTS, *_TSV_SCORES, "risk", "critical", "issues"]
+    writer.writerow([*names, *carried_names])
     for prediction in predictions:
         errors = " | ".join(span["text"] for span in prediction["spans"] or [])
         lists = [" ".join(map(without_spaces, prediction[name] or [])) for name in _TSV_LISTS]  # type: ignore[literal-required]
         others = [_as_text(prediction["input"].get(name)) or "" for name in carried]
         texts = map(spreadsheet_cell, (prediction["src"], prediction["mt"], errors, *lists))
         estimates = (*prediction["scores"].values(), prediction["risk"], prediction["critical"])
-        writer.writerow([prediction["score"], *texts, *estimates, *map(spreadsheet_cell, others)])
+        writer.writerow(
+            [prediction["score"], *texts, *estimates, *map(spreadsheet_cell, [_issues_in_words(prediction), *others])]
+        )
+
+
+def _issues_in_words(prediction: Prediction) -> str:
+    only_in = {"src": "source", "mt": "translation"}
+    return " | ".join(
+        f"{issue['kind']} only in the {only_in[issue['side']]}: {issue['text']}" for issue in prediction["issues"]
+    )
 
 
 def write_view(predictions: Iterable[Prediction], _: Carried, file: TextIO) -> None:
     console = Console(file=file, soft_wrap=True)
-    for number, example in enumerate(map(_as_example, predictions), start=1):
+    for number, prediction in enumerate(predictions, start=1):
+        example = _as_example(prediction)
         score = "-" if example.score is None else f"{example.score:.3f}"
         console.print(f"{number:>5}  {score:>5} ", marked(example.src, example.source_tags), highlight=False)
         console.print(" " * 13, marked(example.mt, example.tags, example.gap_tags))
+        if remarks := list(filter(None, ["critical" if prediction["critical"] else "", _issues_in_words(prediction)])):
+            console.print(
+                " " * 13, inert(" | ".join(remarks)), style="bold", markup=False, highlight=False, emoji=False
+            )
 
 
 def write_parquet(predictions: Iterable[Prediction], carried: Carried, file: BinaryIO) -> None:

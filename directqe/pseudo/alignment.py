@@ -56,12 +56,16 @@ class Aligner:
     def _ids(self) -> dict[str, int]:
         return _numbered(self.words)
 
-    def sources(self, pair: Example) -> np.ndarray:
-        """For each word of the reference, the place of the source word that it translates."""
+    def link_probabilities(self, pair: Example) -> np.ndarray:
+        """[reference words, source words]"""
         keys = _keys(pair, self._ids)
         places = np.searchsorted(self.links, keys).clip(max=len(self.links) - 1)
-        probabilities = np.where(self.links[places] == keys, self.probabilities[places], _UNSEEN)
-        return np.asarray((probabilities * _nearness(*keys.shape)).argmax(1))
+        return np.where(self.links[places] == keys, self.probabilities[places], _UNSEEN)
+
+    def sources(self, pair: Example) -> np.ndarray:
+        """For each word of the reference, the place of the source word that it translates."""
+        probabilities = self.link_probabilities(pair)
+        return np.asarray((probabilities * _nearness(*probabilities.shape)).argmax(1))
 
     def with_source_tags(self, example: Example) -> Example:
         """A source word is BAD if the MT replaces or lacks a reference word that translates it."""

@@ -47,7 +47,7 @@ def measure(shards: Sequence[Path]) -> Statistics:
     statistics, hashes = Statistics(), [np.zeros(0, np.int64)]
     for shard in shards:
         for table in ExampleFile(shard).tables():
-            if table["tags"].null_count or table["score"].null_count or table["tags"].type != SCHEMA.field("tags").type:
+            if table["tags"].type != SCHEMA.field("tags").type or not _is_labelled(table):
                 raise unexpected(shard, "pseudo-QE data", "rows with no tags or score")
             tags = pc.list_flatten(table["tags"])
             statistics.rows_by_round[shard.parent.name] += len(table)
@@ -55,10 +55,16 @@ def measure(shards: Sequence[Path]) -> Statistics:
                 statistics.rows_by_origin.update(filter(None, table["origin"].to_pylist()))
             statistics.words += len(tags)
             statistics.bad_words += pc.sum(pc.equal(tags, "BAD"), min_count=0).as_py()
-            statistics.histogram += np.histogram(table["score"].to_numpy(), SCORE_BINS)[0]
+            statistics.histogram += np.histogram(table["score"].drop_null().to_numpy(), SCORE_BINS)[0]
             hashes.append(_row_hashes(table))
     statistics.distinct_rows = len(np.unique(np.concatenate(hashes)))
     return statistics
+
+
+def _is_labelled(table: pa.Table) -> bool:
+    """A row whose source was changed has no label but `critical`."""
+    allowed = pc.sum(pc.equal(table["origin"], "meaning"), min_count=0).as_py() if "origin" in table.schema.names else 0
+    return bool(max(table["tags"].null_count, table["score"].null_count) <= allowed)
 
 
 def _row_hashes(table: pa.Table) -> np.ndarray:

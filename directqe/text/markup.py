@@ -13,5 +13,7 @@ _URL_CHARACTER = (
 _URL = rf"(?:(?:https?|ftp)://|(?<![A-Za-z])www\.){_URL_CHARACTER}{{0,2000}}[^\W\u0e00-\uffef]/?"
 _EMAIL = r"(?<![A-Za-z0-9._%+-])[A-Za-z0-9._%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63}){1,8}"
 
-MARKUP = re.compile("|".join((_TAG, _ENTITY, _URL, _EMAIL, _PRINTF, _BRACES)))
+_KINDS = {"tag": _TAG, "entity": _ENTITY, "url": f"{_URL}|{_EMAIL}", "placeholder": f"{_PRINTF}|{_BRACES}"}
+MARKUP = re.compile("|".join(_KINDS.values()))
+MARKUP_BY_KIND = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
 MAY_HAVE_MARKUP = re.compile(r"[<&%{@]|://|www\.")  # far quicker, and false for most sentences

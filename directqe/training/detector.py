@@ -10,7 +10,7 @@ from directqe.data.parquet import ExampleFile, read_examples
 from directqe.data.prepared import Prepared
 from directqe.example import Example
 from directqe.models.backbone import read_weights
-from directqe.models.batches import collate_labelled, encode
+from directqe.models.batches import Window, collate_labelled, encode
 from directqe.models.detector import Detector
 from directqe.models.factory import new_backbone
 from directqe.models.scratch import ScratchBackbone
@@ -63,23 +63,30 @@ def finetune(
     *,
     train: Path,
     dev: Sequence[Path],
+    pseudo: Sequence[Path] = (),
+    prepared: Path | None = None,
     weights: Mapping[str, float],
     start: Path | None,
     backbone_folder: Path,
     backbone: BackboneSettings,
     settings: DetectorTraining,
     failures: float,
+    replay: float = 0,
+    unstopped: float = 0,
     seed: int,
     job: Job,
 ) -> None:
-    """Train on whichever labels the training split has."""
+    """Train on whichever labels the training split has, and on a `replay` of the `pseudo` shards."""
+    excluded = Prepared(prepared).excluded_keys() if prepared and pseudo else set()
+    sampling = Sampling(weights, excluded, failures, unstopped, replay, pseudo)
 
     def build() -> Task:
         detector, passes = first_detector(start, backbone, backbone_folder), [[train]] * (settings.epochs or 1)
-        targets, sampling = targets_in([train]), Sampling(weights, failures=failures)
+        targets = targets_in([train, *pseudo])
         return detector_task(detector, passes, targets, read_examples(dev), matching(settings, passes), seed, sampling)
 
-    run_stage(build, job, seed, (train, dev, start, backbone_folder, weights, backbone, settings, failures))
+    inputs = (train, dev, pseudo, sorted(excluded), start, backbone_folder)
+    run_stage(build, job, seed, (inputs, weights, backbone, settings, failures, unstopped, replay))
 
 
 def first_detector(start: Path | None, backbone: BackboneSettings, backbone_folder: Path) -> Detector:
@@ -112,9 +119,13 @@ def detector_task(
         raise nothing_to_learn()
     detector.add_targets(used)
     vocabulary, dev = detector.backbone.vocabulary, spread_sample(dev)
+
+    def encode_pool(examples: list[Example], pool: int) -> list[Window]:
+        return encode(sampling(examples, np.random.default_rng([seed, 2, pool])), vocabulary, in_context=True)
+
     stream = Stream(
         passes=passes,
-        encode=lambda examples, pool: encode(sampling(examples, np.random.default_rng([seed, 2, pool])), vocabulary),
+        encode=encode_pool,
         collate=lambda windows, _: collate_labelled(windows, vocabulary, used),
         batch_pieces=settings.batch_pieces,
         seed=seed,

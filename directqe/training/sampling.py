@@ -2,13 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, groupby, islice
+from operator import attrgetter
+from pathlib import Path
 
 import numpy as np
 
 from directqe.data.overlap import without_overlap
+from directqe.data.parquet import ExampleFile, from_table
 from directqe.errors import DirectQEError
 from directqe.example import Example
 from directqe.pseudo.sources.failures import with_failures
+from directqe.pseudo.styles import without_final_stops
+
+_REPLAYED_BLOCKS = 200  # the most that one draw reads
+_REPLAYED_ORIGINS = ("meaning", "fragments", "failures")  # those that say whether a translation is critical
 
 
 @dataclass(frozen=True)
@@ -16,13 +24,30 @@ class Sampling:
     weights: Mapping[str, float] = field(default_factory=dict)  # by dataset: how often each example is seen in a pass
     excluded: set[str] = field(default_factory=set)  # the keys of sentences that must not be seen
     failures: float = 0  # the share that is seen as a gross failure too
+    unstopped: float = 0  # the share that is seen with no full stop on either side
+    replay: float = 0  # pseudo examples to add for each example
+    pseudo: Sequence[Path] = ()  # the shards that they come from
 
     def __call__(self, examples: Sequence[Example], random: np.random.Generator) -> list[Example]:
-        allowed = without_overlap(examples, self.excluded)
-        return with_failures(self._resample(allowed, random), self.failures, random)
+        real = self._resample(examples, random)
+        if self.unstopped:
+            real = [without_final_stops(example) if random.random() < self.unstopped else example for example in real]
+        return with_failures(real, self.failures, random) + self._replayed(round(self.replay * len(real)), random)
 
-    def _resample(self, examples: Sequence[Example], random: np.random.Generator) -> Sequence[Example]:
+    def _replayed(self, count: int, random: np.random.Generator) -> list[Example]:
+        """Whole runs of the rows of one pair, so that twins stay together."""
+        if not count or not self.pseudo:
+            return []
+        blocks = [(file, number) for file in map(ExampleFile, self.pseudo) for number in range(file.blocks)]
+        chosen = (blocks[place] for place in random.permutation(len(blocks))[:_REPLAYED_BLOCKS])
+        rows = (example for file, number in chosen for example in from_table(file.table(number)))
+        usable = self._resample([example for example in rows if example.origin in _REPLAYED_ORIGINS], random)
+        runs = [list(run) for _, run in groupby(usable, attrgetter("id"))]
+        return list(islice(chain.from_iterable(runs[place] for place in random.permutation(len(runs))), count))
+
+    def _resample(self, examples: Sequence[Example], random: np.random.Generator) -> list[Example]:
         """With a weight of 1.5, each example is seen once, and half of them twice."""
+        examples = without_overlap(examples, self.excluded)
         if not self.weights:
             return examples
         if any(example.dataset is None for example in examples):

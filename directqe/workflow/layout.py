@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from directqe.config.loading import load_config
-from directqe.config.settings import BackboneSettings, Member
+from directqe.config.settings import USUAL_BACKBONE, BackboneSettings, Member
 from directqe.errors import DirectQEError
 from directqe.prediction.locate import StoredMember, find_model, stored_members
 from directqe.workflow.settings import Settings, portable_backbone
@@ -28,9 +28,11 @@ class Layout:
         self.pairs = {pair.name: pair for pair in config.pairs}
         self.start_from = find_model(config.start_from)[0] if config.start_from else None
         self.start_members = self._start_members()
+        self.members = self._members()
+        if self.start_members.keys().isdisjoint(member.backbone for member in self.members):
+            self._do_without_start()
         # The members of start_from are chosen by name, as the config's backbones are.
         self.backbones = config.backbones | {name: member.settings for name, member in self.start_members.items()}
-        self.members = self._members()
         used = {member.backbone: self.backbones[member.backbone] for member in self.members}  # each is pretrained once
         self.detector_backbones = [name for name, backbone in used.items() if not backbone.estimator]
         self.predictor_backbones = [
@@ -44,7 +46,7 @@ class Layout:
         return f"{self.results}/{owner}/{path}"
 
     def backbone_folder(self, owner: str, name: str) -> str:
-        if name in self.start_members:
+        if name in self.start_members and not self.start_members[name].is_shipped:
             return str(self.start_members[name].backbone_folder)
         is_scratch = self.backbones[name].kind == "scratch"
         return self.path(owner, "vocabulary") if is_scratch else f"{self.results}/_encoders/{name}"
@@ -66,19 +68,25 @@ class Layout:
     def _members(self) -> list[ResolvedMember]:
         """One that names no backbone, or the encoder of a member of start_from, goes on from such a member."""
         finetune, starts = self.config.finetune, self.start_members
-        given = finetune.members or [Member()] * (len(starts) or _USUAL_MEMBERS)
+        trained_by_user = [start for start in starts.values() if not start.is_shipped]
+        given = finetune.members or [Member()] * (len(trained_by_user) or _USUAL_MEMBERS)
         members = []
         for number, member in enumerate(given):
-            wanted = self.config.backbones[member.backbone] if member.backbone else None
+            named = member.backbone or finetune.backbone
+            wanted = self.config.backbones[named] if named else None
             fitting = [name for name in starts if not wanted or _is_same_network(starts[name].settings, wanted)]
-            backbone = next(islice(cycle(fitting), number, None), member.backbone or finetune.backbone)
+            backbone = next(islice(cycle(fitting), number, None), named or USUAL_BACKBONE)
             members.append(ResolvedMember(backbone, member.seed))
-        if starts and starts.keys().isdisjoint(member.backbone for member in members):
-            raise DirectQEError(
-                "start_from would not be used, as each of finetune.members names another backbone. "
-                "Set `members: null`, or leave out a member's backbone."
-            )
         return members
+
+    def _do_without_start(self) -> None:
+        """The shipped model is only a default, which naming another backbone sets aside."""
+        if not all(start.is_shipped for start in self.start_members.values()):
+            raise DirectQEError(
+                "start_from would not be used, as finetune names another backbone for each member. "
+                "Set `members: null` and `backbone: null`, or leave out a member's backbone."
+            )
+        self.start_from, self.start_members = None, {}
 
     def all_settings(self, distilled: bool = False) -> Settings:
         """The config's sections that can shape a model, with the backbones that they choose."""

@@ -70,6 +70,9 @@ class ModelPlan:
         pair, _, shard = part.partition("/")
         return {"shard": self._layout.path(pair, f"pseudo/{shard}.parquet")}
 
+    def teacher_backbones(self) -> list[str]:
+        return list(map(self._backbone_folder, self._layout.start_members))
+
     def teach_settings(self, *, distilling: bool) -> Settings:
         failures = self._config.finetune.failures if distilling else 0
         return settings("teach", keeps_labels=not distilling, failures=failures, seed=self._config.seed)
@@ -127,18 +130,27 @@ class ModelPlan:
         return {
             "prepared": self.path("data"),
             "taught": self.path("taught/train.parquet") if self._layout.start_from else [],
+            "pseudo": self._replayed_shards(backbone),
             "start": self.pretrained(backbone) or self._trained_before(backbone),
             "backbone": self._backbone_folder(backbone),
         }
+
+    def _replayed_shards(self, backbone: str) -> list[str]:
+        config = self._config
+        if not (config.finetune.replay and config.pseudo.noise.teaches_risk and backbone in self._pretrained_backbones):
+            return []
+        return list(chain(*self.rounds("taught" if self._layout.start_from else None)))
 
     def finetune_settings(self, number: int) -> Settings:
         finetune, member = self._config.finetune, self._layout.members[number]
         return settings(
             "finetune",
             backbone=self._layout.backbone(member.backbone),
-            settings=finetune.model_dump(exclude={"members", "backbone", "failures"}),
+            settings=finetune.model_dump(exclude={"members", "backbone", "failures", "replay", "unstopped"}),
             weights=self._weights,
             failures=finetune.failures,
+            replay=finetune.replay,
+            unstopped=finetune.unstopped,
             seed=self._config.seed + number if member.seed is None else member.seed,
         )
 
@@ -164,7 +176,7 @@ class ModelPlan:
         return members | self.data_inputs() | {"start_manifest": str(start_from / MANIFEST) if start_from else []}
 
     def ensemble_settings(self) -> Settings:
-        return settings("ensemble", description=self._model.description)
+        return settings("ensemble", description=self._model.description, thresholds=self._config.thresholds)
 
     def distill_inputs(self) -> Inputs:
         distill = self._config.distill

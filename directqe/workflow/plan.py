@@ -42,7 +42,7 @@ class Plan(Layout):
         return [] if location.is_remote else existing([Path(location.url).expanduser()])
 
     def encoder_name(self, w: Any) -> str:
-        return str(self.config.backbones[w.backbone].model_dump()["name"])
+        return str(self.backbones[w.backbone].model_dump()["name"])
 
     def encoder_folder(self, w: Any) -> list[str]:
         folder = Path(self.encoder_name(w)).expanduser()
@@ -51,5 +51,5 @@ class Plan(Layout):
     def encoder_settings(self, w: Any) -> Settings:
         if self.encoder_folder(w):
             return settings("import_encoder", identity=None)
-        name, revision = self.encoder_name(w), self.config.backbones[w.backbone].model_dump()["revision"]
+        name, revision = self.encoder_name(w), self.backbones[w.backbone].model_dump()["revision"]
         return settings("import_encoder", identity=name, revision=revision or _PINNED_REVISIONS.get(name))

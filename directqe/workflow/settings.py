@@ -15,7 +15,7 @@ VERSIONS = {
     "import_encoder": 4,
     "train_vocabulary": 1,
     "train_generator": 2,
-    "fit": 1,
+    "fit": 2,
     "generate": 5,
     "collect": 2,
     "teach": 1,

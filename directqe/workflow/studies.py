@@ -35,6 +35,8 @@ class Variant(Plan):
             self._own.add("pseudo_held_out.parquet")
         if ours.predictor != theirs.predictor:
             self._own |= {"predictors", "members"}
+        if self.start_from != main.start_from:
+            self._own |= {"pretrained", "members"}
         if ours.finetune != theirs.finetune:
             self._own.add("members")
 
@@ -53,9 +55,9 @@ class StudyPlan:
     @cached_property
     def _variants(self) -> dict[str, Plan]:
         config, studies = self._config, self._config.studies
-        if config.models or config.start_from:
-            sys.exit("Error: the studies compare models of one pair, trained anew: leave out `models` and start_from")
-        first = config.backbones[self._main.members[0].backbone]
+        if config.models:
+            sys.exit("Error: the studies compare models of one pair: leave out `models`")
+        first = config.backbones[config.finetune.backbones[0]]
         has_data = config.pseudo.rounds and all(pair.qe.train and pair.pseudo for pair in config.pairs)
         if not has_data or first.estimator:
             sys.exit("Error: the studies need pseudo data, qe.train, and a first member that is not a baseline")
@@ -67,7 +69,8 @@ class StudyPlan:
             "nmt-on-pseudo": self._baseline(studies.nmt) | {"predictor": {"text": "pseudo"}},
             "one-round": {"pseudo": {"rounds": 1}, "pretrain": {"epochs": passes}},
         } | self._noise()
-        return {name: Variant(name, self._main, merge(self._overrides, change)) for name, change in changes.items()}
+        anew = merge(self._overrides, {"start_from": None})
+        return {name: Variant(name, self._main, merge(anew, change)) for name, change in changes.items()}
 
     def _baseline(self, baseline: Baseline) -> Settings:
         members = [{"backbone": baseline.backbone, "seed": member.seed} for member in self._main.members]

@@ -63,7 +63,9 @@ class Takeover:
             return self._has_same_data(self._plan.pairs[top], prepared)
         if step.stage in ("finetune", "ensemble") and not self._is_in_model(step, record.with_name("model")):
             return False
-        return step.stage != "ensemble" or evaluation["description"] == step.settings["description"]
+        return step.stage != "ensemble" or (
+            evaluation["description"] == step.settings["description"] and not step.settings["thresholds"]
+        )
 
     def _has_same_settings(self, step: Step, evaluation: Mapping[str, Any]) -> bool:
         provenance = evaluation["provenance"]

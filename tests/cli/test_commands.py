@@ -75,7 +75,7 @@ def test_parquet_and_wmt_files_hold_the_same_predictions(run, expected, tmp_path
 
 
 def test_filter_splits_a_corpus_and_loses_nothing(run, expected, tmp_path):
-    best = sorted(sorted([0, 2, 4], key=lambda i: expected[i]["score"])[:2])
+    best = sorted(sorted([0, 2, 4], key=lambda i: (expected[i]["critical"], expected[i]["score"]))[:2])
     run("filter MODEL --tsv pairs.tsv --share 0.6 --keep keep.tsv --rest rest.tsv.gz")
     assert lines((tmp_path / "keep.tsv").read_text("utf-8")) == [PAIRS[i] for i in best]
     assert lines(gzip.decompress((tmp_path / "rest.tsv.gz").read_bytes()).decode()) == [
@@ -127,7 +127,7 @@ def test_inspect_agrees_with_pandas(results):
     data = pd.read_parquet(results / "pseudo")
     output = directqe("inspect", results / "pseudo", "--examples", 2).stdout
     assert f"{len(data):,} rows in 4 shards of 2 rounds" in output
-    assert f"BAD words      {(data.tags.explode() == 'BAD').mean():.1%}" in output
+    assert f"BAD words      {(data.tags.dropna().explode() == 'BAD').mean():.1%}" in output
     assert f"distinct rows  {(data.src + data.mt.map(' '.join)).nunique() / len(data):.1%}" in output
     assert output.count("\n  ref ") == 2
 

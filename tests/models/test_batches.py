@@ -69,3 +69,21 @@ def test_xlmr_can_tell_the_two_commas_apart_and_spends_no_subword_on_spaces(tmp_
     assert batch.flags[0, 2:5, ALTERED].tolist() == [False, True, False]
     truecased, raw = (encode([Example(src=[src], mt=[mt])], xlmr)[0] for src, mt in (("the", "der"), ("The", "Der")))
     assert (truecased.src, truecased.mt) == (raw.src, raw.mt)
+
+
+def test_characters_of_an_unspaced_script_share_the_subwords_of_their_run(tmp_path):
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    subwords = ["?", "<", "|", ">", "パ", "ス", "ワ", "パス", "##ワード", "x"]
+    tokenizer = Tokenizer(models.WordPiece({subword: i for i, subword in enumerate(subwords)}, unk_token="?"))
+    tokenizer.pre_tokenizer = pre_tokenizers.Whitespace()
+    tokenizer.save(str(tmp_path / "tokenizer.json"))
+    layout = {"mask": -1, "unknown": 0, "special": [], "before": [1], "between": [2], "after": [3], "max_pieces": 6}
+    example = Example(src=["x"], mt=[*"パスワード", "x", *"パスワード"])
+    joining = Vocabulary(tmp_path, layout | {"joins_unspaced": True})
+    windows = encode([example], joining, in_context=True)
+    assert [word.subwords for window in windows for word in window.mt][:6] == [(7,), (), (8,), (), (), (9,)]
+    assert sum(len(window.mt) for window in windows) == 11 and all(window.mt[0].subwords for window in windows)
+    assert len(collate(windows, joining).gaps) == 11 + len(windows)
+    as_in_format_1 = Vocabulary(tmp_path, layout).words_in_context(example.mt)
+    assert [word.subwords for word in as_in_format_1[:4]] == [(4,), (5,), (6,), (0,)]

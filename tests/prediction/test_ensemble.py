@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+from directqe.assembly.risk import risk_threshold
+from directqe.example import Example
 from directqe.prediction.ensemble import Ensemble
 
 
@@ -28,3 +30,11 @@ def test_each_severity_gets_a_threshold_from_dev_or_else_inherits_one():
     assert ensemble.decide(estimates)["severity"].tolist() == [0, 0, 1, 0.5, 0.5]
     inherited = Ensemble.fit([estimates], gold, {"severity_major": 0.6, "severity_critical": 0.95})
     assert inherited.thresholds == {"severity_major": 0.2, "severity_critical": 0.95}
+
+
+def test_the_risk_threshold_passes_right_translations_and_only_real_labels_replace_an_inherited_one():
+    real, pseudo = ([Example(src=["a"], mt=["b"], critical=True, origin=origin)] for origin in (None, "meaning"))
+    right_risks = np.linspace(0, 0.8, 101)
+    assert (right_risks < risk_threshold(0.5, None, pseudo, right_risks)).mean() == pytest.approx(0.95, abs=0.01)
+    assert risk_threshold(0.5, 0.6, pseudo, right_risks) == 0.6
+    assert risk_threshold(0.5, 0.6, real, right_risks / 2) == 0.5

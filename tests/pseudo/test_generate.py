@@ -43,7 +43,7 @@ def network(stages, generator):
 def rewrite(stages, network):
     def rewrite(pairs, seed=1, kind="edits", weights=None, edits=DEFAULT.edits, **changes):
         sources = [WeightedSource(kind=kind, weight=weight) for kind, weight in (weights or {kind: 1}).items()]
-        noise = DEFAULT.noise.model_copy(update=changes | {"sources": sources})
+        noise = DEFAULT.noise.model_copy(update=changes | {"sources": sources, "restyle": False})
         return Rewriter(noise, replace(fitted, edits=edits), network)(pairs, Draw(seed, 0, 0))
 
     fitted = Fitted.load(stages.folder / "fitted")
@@ -112,7 +112,7 @@ def test_a_shard_depends_on_seed_round_and_shard_alone(stages, generator, tmp_pa
         return list(ExampleFile(stages.generate(generator, out, "held_out", round=round, shard=shard, shards=2)))
 
     assert shard(0, 1) == shard(0, 1) != shard(1, 1)
-    assert [each.id for each in shard(0, 0) + shard(0, 1)] == [
+    assert list(dict.fromkeys(each.id for each in shard(0, 0) + shard(0, 1))) == [
         each.id for each in Prepared(stages.data).examples("held_out")
     ]
 
@@ -135,7 +135,9 @@ def test_the_users_own_mt_is_labelled_against_the_reference_in_the_first_round_a
     )
     written = set(triples(1200, 0))
     own = [example for example in first if example.origin == "mt"]
-    assert len(second) == len(pairs) > len(own) > len(pairs) / 2  # the training split's post-edits bring none
+    assert (
+        len({example.id for example in second}) == len(pairs) > len(own) > len(pairs) / 2
+    )  # the training split's post-edits bring none
     for each in own:
         assert tuple(map(" ".join, (each.src, each.mt, each.ref))) in written
         assert (each.score, each.tags) == (hter(each.mt, each.ref), tag(each.mt, each.ref)[0])

@@ -73,7 +73,7 @@ def test_with_no_labels_the_pretrained_detector_is_the_model_even_in_unspaced_sc
     ((evaluation, files, _),) = run(tmp_path, pairs, pseudo={"rounds": 1, "shards": 1}, pretrain={"epochs": 8})
     assert (evaluation["dev_data"], evaluation["model"]["fine_tuned"]) == ("held-out pseudo data", False)
     assert evaluation["intervals"]["dev"]["sentence"]["pearson"][0] > 0.1  # which, unlike MCC, no threshold tunes
-    assert len(evaluation["model"]["trained"]) == 4
+    assert len(evaluation["model"]["trained"]) == 6
     assert files == {"dev.hter", "dev.tags", "dev.source_tags"}
 
 

@@ -50,7 +50,12 @@ def trained(tmp_path_factory):
     pairs = [toy.pair(folder), {"name": "de-en", "qe": de_en, "pseudo": False}, {"name": "en-nl", "qe": unseen}]
     configure(folder, **toy.settings(folder))
     model = {"name": "all", "pairs": ["en-de", "de-en", "en-nl"], "weights": {"de-en": 2}}
-    configure(folder, pairs=pairs, models=[model], pseudo={"rounds": 1, "shards": 1, "sources": [{"kind": "failures"}]})
+    configure(
+        folder,
+        pairs=pairs,
+        models=[model],
+        pseudo={"rounds": 1, "shards": 1, "sources": [{"kind": "failures"}], "restyle": False},
+    )
     snakemake(folder)
     return folder
 

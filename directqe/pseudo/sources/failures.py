@@ -6,9 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from directqe.example import Example
-from directqe.pseudo.sources.source import Draw, ErrorSource
+from directqe.pseudo.sources.source import Draw, ErrorSource, with_verdict
+from directqe.pseudo.styles import before_final_stop
 from directqe.targets import SCORES, TARGETS, with_labels
 from directqe.text.labels import hter, tag
+from directqe.text.words import sentence_key
 
 # Another sentence and a cut are the hard ones to learn, as their words give no sign of them.
 _KINDS = {"copy": 1 / 8, "other": 3 / 8, "loop": 1 / 8, "cut": 3 / 8}
@@ -19,7 +21,10 @@ class GrossFailures(ErrorSource):
     def __call__(self, pairs: Sequence[Example], draw: Draw) -> list[Example]:
         random = np.random.default_rng([*draw, pairs[0].id, 1])
         good = [replace(pair, mt=pair.ref or []) for pair in pairs]
-        return [self.labelled(replace(example, mt=fail(example, good, random))) for example in good]
+        failed = [self.labelled(replace(example, mt=fail(example, good, random))) for example in good]
+        if not self.noise.teaches_risk:
+            return failed
+        return [with_verdict(example, _says_otherwise(example.mt, example.ref or [])) for example in failed]
 
 
 def fail(example: Example, others: Sequence[Example], random: np.random.Generator) -> list[str]:
@@ -35,7 +40,13 @@ def fail(example: Example, others: Sequence[Example], random: np.random.Generato
             loop = mt[max(stop - int(random.integers(1, 5)), 0) : stop]
             return mt[:stop] + loop * int(random.integers(2, 8)) + mt[stop:] * int(random.integers(2))
         case _:
-            return mt[:stop]
+            final_stop = mt[max(before_final_stop(mt), stop) :]
+            return mt[:stop] + final_stop * int(random.integers(2))
+
+
+def _says_otherwise(failed: list[str], words: list[str]) -> bool:
+    """A copy of a name, or a cut that takes only punctuation, does not."""
+    return sentence_key(failed) != sentence_key(words)
 
 
 def _unrelated(example: Example, others: Sequence[Example], random: np.random.Generator) -> list[str]:
@@ -57,8 +68,8 @@ def _failed(example: Example, mt: list[str]) -> Example:
     for name in SCORES:
         if (score := TARGETS[name].label(example)) is not None:
             labels[name] = score + (1 - score) * toll
-    if example.critical is not None and toll:
-        labels["critical"] = True
+    if example.critical is not None:
+        labels["critical"] = _says_otherwise(mt, example.mt) or example.critical
     if example.ref:
         labels["words"], labels["gaps"] = tag(mt, example.ref)
     return with_labels(replace(example, mt=mt, origin="failures"), labels)

@@ -10,6 +10,7 @@ from directqe.data.labelled import label_from_post_edit
 from directqe.example import Example
 from directqe.models.generator import Generator
 from directqe.pseudo.fit import Fitted
+from directqe.targets import SEVERITY
 
 
 class Draw(NamedTuple):
@@ -28,8 +29,15 @@ class ErrorSource(ABC):
 
     @abstractmethod
     def __call__(self, pairs: Sequence[Example], draw: Draw) -> list[Example]:
-        """A labelled example for each pair that it can use, with that pair's id."""
+        """Labelled examples from each pair that it can use, with that pair's id."""
 
     def labelled(self, example: Example) -> Example:
         """With the labels that WMT's rules give its MT against its reference."""
         return self.fitted.aligner.with_source_tags(label_from_post_edit(example))
+
+
+def with_verdict(example: Example, critical: bool) -> Example:
+    """An example whose errors all change the meaning, or all leave it."""
+    severity = SEVERITY.class_values["critical" if critical else "minor"]
+    example.critical, example.severity = critical, [severity if is_bad else None for is_bad in example.tags or []]
+    return example
