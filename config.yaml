@@ -20,7 +20,7 @@ pairs: # the datasets; each gets a model, unless `models` uses it. docs/data.md 
       tokenized: true # spaces already part the words; text that comes with tags always is
 
 models: [] # each over several pairs, as {name: all, pairs: [et-en, ro-en]}, with optional `weights` by pair
-start_from: null # the shipped model, or a trained one's folder or Hub name; null starts from the encoder
+start_from: multilingual # the shipped model, or a trained one's folder or Hub name; null starts from the encoder
 
 prepare:
   max_pairs: 100000 # post-edits first, then a seeded sample of the rest; null keeps all

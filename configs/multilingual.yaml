@@ -11,6 +11,8 @@ pseudo:
 pretrain: {max_steps: 800, batch_pieces: 1024, validations: 1}
 finetune:
   {members: [{backbone: labse}], epochs: 1, max_steps: 2700, batch_pieces: 1024, warmup: 0.03, validations: 1, failures: 0.02}
+# Chosen on the dev parts of benchmarks/judgement.py and multilingual.py, whose text is less like the training data.
+thresholds: {critical: 0.5, words: 0.25}
 models:
   - name: multilingual
     description: >-

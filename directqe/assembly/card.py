@@ -13,6 +13,7 @@ _PSEUDO = (
     "The score is the estimated share of errors, from 0 (good) to 1 (bad). It was not trained on real "
     "scores: use it to rank sentences, and not as a measure of post-editing effort."
 )
+_RISK = "`risk` is the probability that the meaning is seriously wrong, however little editing would mend it.\n"
 _HTER = (
     "The score estimates HTER, the share of the translation that a post-editor would change, from 0 (good) to 1 (bad)."
 )
@@ -49,17 +50,18 @@ def model_card(model: Manifest, data: Manifest, description: str, backbones: Seq
     lines = [
         *("---", f"language: {list(languages)!r}", "tags: [quality-estimation, directqe]", "---", ""),
         f"# Quality estimation for {data['name']}\n",
-        f"A DirectQE model that judges {', '.join(directions)} translations with no reference. "
+        f"A DirectQE model that judges translations with no reference. It was trained on {', '.join(directions)}. "
         f"Its detectors: {', '.join(backbones)}.\n",
         '```python\nimport directqe\n\ndirectqe.load("this/folder").predict(["a source"], ["its translation"])\n```\n',
         f"## What the score means\n\n{model['score_meaning']}\n",
         *(f"`scores.{name}`: {model['meanings'][name]}\n" for name in other_scores),
+        *([_RISK] if "critical" in model["weights"] else []),
         f"## Data\n\n{description}".strip() + "\n",
         *([f"- Started from the model {model['start_from']}, and so from its data too"] if model["start_from"] else []),
         f"- Parallel pairs: {data['parallel']['kept']:,}",
         f"- Labelled sentences: {', '.join(counts) or 'none'}",
         f"- Dev: {data['dev']}",
-        *(f"- File: `{file['name']}`" for file in data["files"] if not file.get("only_for_test")),
+        *dict.fromkeys(f"- File: `{file['name']}`" for file in data["files"] if not file.get("only_for_test")),
         "\n## Scores on dev\n\nCheckpoints, weights and thresholds were chosen on dev, so these flatter a little.\n",
         "| target | scores | thresholds |\n| --- | --- | --- |",
         *_rows(model, dev),

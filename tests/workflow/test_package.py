@@ -49,7 +49,14 @@ def wheel(tmp_path_factory):
     return install(folder / "venv", next(folder.glob("*.whl")))
 
 
-def test_the_wheel_runs_the_offline_preset_and_the_manuals_commands_in_an_empty_folder(wheel, tmp_path):
+def test_the_wheel_scores_files_in_an_empty_folder_with_no_training_and_no_network(multilingual, wheel, tmp_path):
+    (tmp_path / "source.txt").write_text("The door is not locked.\n")
+    (tmp_path / "translation.txt").write_text("Die Tür ist verschlossen.\n", "utf-8")
+    _, predict = blocks("README.md", "sh")[0].splitlines()
+    assert "critical" in shell(predict, tmp_path, wheel | {"HF_HUB_OFFLINE": "1"})
+
+
+def test_the_wheel_runs_the_offline_preset_and_the_manuals_commands_in_an_empty_folder(multilingual, wheel, tmp_path):
     shell("directqe run all --configfile configs/offline.yaml --config results_dir=results", tmp_path, wheel)
     for name, side in (("news.en", "src"), ("news.zh", "mt"), ("edited.zh", "pe"), ("other.zh", "pe")):
         (tmp_path / name).write_text((WORKFLOW_DIR / f"sample/qe/test.{side}").read_text("utf-8"), "utf-8")
@@ -86,11 +93,11 @@ def test_an_install_from_a_git_url_finds_its_workflow_and_sample(tmp_path):
     assert "results/en-zh/report.html" in shell("directqe run --dry-run", tmp_path, environment)
 
 
-def test_the_main_job_really_learns(tmp_path):
+def test_the_main_job_really_learns(multilingual, tmp_path):
     snakemake(tmp_path, "--cores", 8, "all")
     results = Path(tmp_path, "results/en-zh")
     evaluation = json.loads((results / "eval.json").read_text())
-    test, without_labels = evaluation["test"], evaluation["before_fine_tuning"]["xlmr"]["dev"]
+    test, without_labels = evaluation["test"], evaluation["before_fine_tuning"]["start_from.0"]["dev"]
     assert without_labels["sentence"]["pearson"] >= 0.45
     assert test["sentence"]["pearson"] >= 0.78 and test["words"]["mcc"] >= 0.53
     pseudo = pd.read_parquet(results / "pseudo")

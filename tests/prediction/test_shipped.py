@@ -1,0 +1,95 @@
+"""The model in the package. What needs its encoder is slow, and skipped where that can't be downloaded."""
+
+import json
+
+import pytest
+
+import directqe
+from directqe.assembly.shipping import ship
+from directqe.prediction import locate
+from directqe.storage import files_in
+from directqe.workflow.plan import Plan
+from tests.running import STORED_RUN
+
+RIGHT = [
+    ("Save the file", "保存文件"),
+    ("The museum opens at nine", "博物馆九点开门"),
+    ("Sit down.", "坐下。"),
+    ("Good luck!", "祝你好运！"),
+    ("Save", "Salvesta"),
+    ("Delete account", "Konto löschen"),
+    ("2019", "2019"),
+    ("https://a.example/x", "https://a.example/x"),
+    ("***", "***"),
+    ("Pilet maksab 4500 eurot.", "The ticket costs 4,500 euros."),
+    ("I don't like this song.", "我不喜欢这首歌。"),
+]
+WRONG = [
+    ("Sit down.", "谢谢。"),
+    ("Good luck!", "我饿了！"),
+    ("Delete account", "Konto erstellen"),
+    ("Pilet maksab 4500 eurot.", "The ticket costs 5,400 euros."),
+    ("Rong sõidab homme Tartusse.", "The train goes to Tallinn tomorrow."),
+    ("See film ei sobi lastele.", "This film is suitable for children."),
+    ("I don't like this song.", "我喜欢这首歌。"),
+]
+
+
+def test_it_is_small_and_credits_its_data():
+    folder, manifest = locate.find_model("multilingual")
+    assert sum(file.stat().st_size for file in files_in(folder)) < 25e6
+    assert {"hter", "da", "mqm", "critical", "words", "severity"} <= manifest["weights"].keys()
+    assert all(name in (folder / "README.md").read_text("utf-8") for name in ("MLQE-PE", "MQM", "Django", "Wagtail"))
+
+
+@pytest.mark.parametrize(
+    ("config", "backbones"),
+    [
+        ({}, ["start_from.0"] * 2),
+        ({"finetune": {"members": [{"backbone": "labse"}, {"backbone": "xlmr"}]}}, ["start_from.0", "xlmr"]),
+        ({"finetune": {"members": [{"backbone": "xlmr"}]}}, ["xlmr"]),
+        ({"finetune": {"backbone": "minilm"}}, ["minilm"] * 2),
+        ({"start_from": None}, ["xlmr"] * 2),
+        ({"extends": "wmt20-en-zh"}, ["xlmr"]),
+    ],
+)
+def test_runs_start_from_it_unless_they_name_another_backbone(config, backbones):
+    plan = Plan(config)
+    assert [member.backbone for member in plan.members] == backbones
+    assert bool(plan.start_from) == ("start_from.0" in backbones)
+
+
+def test_a_model_that_is_shipped_finds_its_encoder_once_and_predicts_as_before(pretrained, tmp_path, monkeypatch):
+    whole = pretrained.assemble([pretrained.finetune(tmp_path / "member", epochs=1)], tmp_path / "model")
+    ship(whole, tmp_path / "shelf")
+    assert not list((tmp_path / "shelf").rglob("embeddings*"))
+    monkeypatch.setattr(locate, "SHIPPED", tmp_path / "shelf")
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    pairs = [("X one two", "X eins elf"), ("X three", "X drei")]
+    expected = [prediction["score"] for prediction in directqe.load(whole).predict(pairs)]
+    for _ in range(2):
+        scores = [prediction["score"] for prediction in directqe.load("en-de").predict(pairs)]
+        assert scores == pytest.approx(expected, abs=0.01)
+        monkeypatch.setattr("directqe.models.importing.import_encoder", None)
+
+
+def test_compare_takes_its_first_argument_for_a_model_only_if_it_is_one(write):
+    assert locate.names_a_model("multilingual") and locate.names_a_model(str(STORED_RUN.with_name("model")))
+    assert not locate.names_a_model(str(write("system.de", "")))
+
+
+@pytest.mark.slow
+def test_it_passes_right_translations_and_flags_wrong_ones(multilingual):
+    predictions = multilingual.predict(RIGHT + WRONG)
+    assert [(row["src"], row["mt"]) for row in predictions if row["critical"]] == WRONG
+    assert max(row["score"] for row in predictions[: len(RIGHT)]) < 0.3
+
+
+@pytest.mark.slow
+def test_the_commands_need_no_model(multilingual, command, write, tmp_path):
+    for name, text in {"en": "Save\n", "good": "Speichern\n", "bad": "Guten Morgen\n"}.items():
+        write(name, text)
+    assert json.loads(command("predict --src en --mt bad").stdout)["critical"]
+    command("filter --src en --mt good --threshold 0.3 --keep keep --rest rest")
+    command("compare bad good --src en --best best")
+    assert (tmp_path / "keep.mt").read_text() == (tmp_path / "best").read_text() == "Speichern\n"
