@@ -1,4 +1,4 @@
-# The model that ships as `multilingual`: pseudo data, then real labels with replay, in about 90 minutes on two CPU cores.
+# The model that ships as `multilingual`: pseudo data, then real labels with replay, in about 80 minutes on two CPU cores.
 # The terms of all its data allow commercial use. Of en-cs and en-ja it sees no post-edits or assessments.
 results_dir: results/multilingual
 start_from: null
