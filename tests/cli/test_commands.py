@@ -82,7 +82,9 @@ def test_filter_splits_a_corpus_and_loses_nothing(run, expected, tmp_path):
         PAIRS[i] for i in range(5) if i not in best
     ]
     run("filter MODEL --src src --mt mt --threshold 0.999 --keep keep --rest rest")
-    assert [(tmp_path / f"rest.{side}").read_text() for side in ("src", "mt")] == ["\nIt rains.\n", "\n\n"]
+    blank_or_critical = [row for row in range(5) if row in (1, 3) or expected[row]["critical"]]
+    for side, texts in (("src", SOURCES), ("mt", TRANSLATIONS)):
+        assert lines((tmp_path / f"rest.{side}").read_text("utf-8")) == [texts[row] for row in blank_or_critical]
 
 
 def test_compare_ranks_systems_and_picks_the_best_lines(run, write, tmp_path):
