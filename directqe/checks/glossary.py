@@ -13,6 +13,7 @@ from directqe.formats.record import PARALLEL, Reading
 from directqe.text.words import UNSPACED
 
 _SPACED_LETTER = rf"[\w--{UNSPACED.pattern}]"
+_NOT_IN_A_WORD = rf"(?:(?<!{_SPACED_LETTER})|(?!{_SPACED_LETTER}))"
 _FOLDED = regex.VERSION1 | regex.IGNORECASE | regex.FULLCASE
 
 
@@ -22,13 +23,12 @@ class Glossary:
     def __init__(self, entries: Iterable[tuple[str, str]]) -> None:
         self._translations: dict[str, list[str]] = defaultdict(list)
         for term, translation in entries:
+            if not (isinstance(term, str) and isinstance(translation, str)):
+                raise unexpected("glossary", "text for each term and translation", f"{term!r}: {translation!r}")
             if term.strip() and translation.strip():
                 self._translations[term.strip().casefold()].append(translation.strip())
-        start, end = (
-            rf"(?:(?<!{_SPACED_LETTER})|(?!{_SPACED_LETTER}))",
-            rf"(?:(?!{_SPACED_LETTER})|(?<!{_SPACED_LETTER}))",
-        )
-        self._terms = regex.compile(rf"{start}(\L<terms>)(?:e?s)?{end}", _FOLDED, terms=list(self._translations))
+        pattern = rf"{_NOT_IN_A_WORD}(\L<terms>)(?:e?s)?{_NOT_IN_A_WORD}"
+        self._terms = regex.compile(pattern, _FOLDED, terms=list(self._translations))
 
     @classmethod
     def read(cls, path: Path, reading: Reading) -> "Glossary":

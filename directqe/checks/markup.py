@@ -64,11 +64,13 @@ def _items(text: str, other: str) -> Iterator[_Item]:
 
 
 def _is_percentage(match: re.Match[str], other: str) -> bool:
-    """Turkish writes `%5` for 5%, and Qt writes it for an argument."""
+    """Turkish writes `%5` for 5%, and Qt writes it for an argument. Qt's go past 9 only where there is a `%9`."""
     digits = match[0][1:]
     if not (match[0][0] == "%" and digits.isdigit()):
         return False
-    return len(digits) > 1 or bool(re.search(rf"(?<![\d%]){digits}([.,]\d+)?\s?(%(?!\d)|％|per ?cent)", other))
+    if len(digits) > 1 and not re.search(r"%9(?!\d)", match.string + " " + other):
+        return True
+    return bool(re.search(rf"(?<![\d%]){digits}([.,]\d+)?\s?(%(?!\d)|％|per ?cent)", other))
 
 
 def _tag_key(tag: str, both_texts: str) -> str:

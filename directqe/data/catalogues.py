@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from directqe.errors import unexpected
+from directqe.formats.lines import check_expansion
 from directqe.formats.po import Po
 from directqe.formats.record import PARALLEL, Reading
 from directqe.text.languages import base_language, best_matches, standard_tag
@@ -39,6 +40,7 @@ def _catalogues(path: Path, locale: str) -> Iterator[Path]:
         return
     try:
         with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as folder:
+            check_expansion(path, path.stat().st_size, sum(part.file_size for part in archive.filelist))
             members = [member for member in map(Path, sorted(archive.namelist())) if member.match(_LAYOUT)]
             yield from (Path(archive.extract(member.as_posix(), folder)) for member in _of_locale(members, locale))
     except zipfile.BadZipFile as error:

@@ -14,6 +14,7 @@ from torch import Tensor
 from directqe.example import Example
 from directqe.models.vocabulary import Vocabulary, Word
 from directqe.targets import TARGETS, Level
+from directqe.text.words import capitalised
 
 FLAGS = STARTS_WORD, ALTERED, IN_MT = range(3)
 _MOST_PADDED = 1.25  # times `batch_pieces`: it bounds memory where rows of unlike length meet
@@ -83,8 +84,7 @@ def _recased(example: Example) -> tuple[list[str], list[str]]:
     """Undo truecasing, so that WMT's form of a pair and its raw text look alike to a model."""
     if not example.src or not example.src[0].islower():
         return example.src, example.mt
-    src, mt = ([word[0].upper() + word[1:] for word in side[:1]] + side[1:] for side in (example.src, example.mt))
-    return src, mt
+    return capitalised(example.src), capitalised(example.mt)
 
 
 def group(windows: Iterable[Window], batch_subwords: int) -> list[list[Window]]:

@@ -25,7 +25,6 @@ from directqe.pseudo.sources.masking import PaperMasking
 from directqe.pseudo.sources.meaning import MeaningChanges
 from directqe.pseudo.sources.own_mt import OwnMt
 from directqe.pseudo.sources.source import Draw, ErrorSource
-from directqe.pseudo.styles import restyle
 
 SOURCES: dict[str, type[ErrorSource]] = {
     "edits": GeneratorEdits,
@@ -35,7 +34,6 @@ SOURCES: dict[str, type[ErrorSource]] = {
     "fragments": Fragments,
     "mt": OwnMt,
 }
-_RESTYLED = {"edits", "failures", "meaning"}  # the paper's masking and the user's MT take the pairs as they are
 
 
 class Rewriter:
@@ -44,16 +42,16 @@ class Rewriter:
     def __init__(self, noise: Noise, fitted: Fitted, generator: Generator | None) -> None:
         self._weights = {source.kind: source.weight for source in noise.sources}
         self._sources = {kind: SOURCES[kind](noise, fitted, generator) for kind in self._weights}
-        self._restyles = noise.restyle
 
     def __call__(self, pairs: Sequence[Example], draw: Draw) -> list[Example]:
         """The sources take arcs of a circle in turn, and each pair is a point on it: with 1 in all, one source each."""
         points, start, examples = np.random.default_rng([pairs[0].id, *draw, 1]).random(len(pairs)), 0.0, []
         for kind, weight in self._weights.items():
             if chosen := list(compress(pairs, (points - start) % 1 < weight)):
-                if kind in _RESTYLED and self._restyles:
-                    chosen = [restyle(pair, np.random.default_rng([*draw, pair.id, 4])) for pair in chosen]
-                examples += [replace(example, origin=kind) for example in self._sources[kind](chosen, draw)]
+                source = self._sources[kind]
+                if source.takes_restyled_pairs:
+                    chosen = [source.restyled(pair, np.random.default_rng([*draw, pair.id, 4])) for pair in chosen]
+                examples += [replace(example, origin=kind) for example in source(chosen, draw)]
             start += weight
         return sorted(examples, key=attrgetter("id"))
 

@@ -151,6 +151,11 @@ def locate(text: str, words: Iterable[str]) -> list[tuple[int, int]]:
     return offsets
 
 
+def capitalised(words: list[str]) -> list[str]:
+    """With a capital as the first letter of the first word."""
+    return [word[0].upper() + word[1:] for word in words[:1]] + words[1:]
+
+
 def length(words: list[str]) -> float:
     """A length that compares across scripts: a word that is one character of an unspaced script is half."""
     return len(words) - len(_LONE_CHARACTER.findall(" ".join(words))) / 2

@@ -16,7 +16,7 @@ VERSIONS = {
     "train_vocabulary": 1,
     "train_generator": 2,
     "fit": 2,
-    "generate": 5,
+    "generate": 6,
     "collect": 2,
     "teach": 1,
     "pretrain": 2,

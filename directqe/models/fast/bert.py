@@ -4,7 +4,8 @@ Weights are named as transformers names them, and so load as they are.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import groupby
+from typing import Any, NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +13,12 @@ from torch import Tensor, nn
 FIRST_POSITIONS = {"bert": 0, "roberta": 2, "xlm-roberta": 2, "camembert": 2}  # by transformers' model type
 _BLOCK = 64  # a CPU multiplies matrices up to a fifth faster when their height is a multiple of this
 
-Runs = list[tuple[int, int]]  # for each run of neighbouring rows of one length: how many rows, and that length
+
+class Rows(NamedTuple):
+    """Where the rows lie among the subwords."""
+
+    runs: list[tuple[int, int]]  # for each run of neighbouring rows of one length: how many rows, and that length
+    starts: Tensor  # [B + 1], the last being the end
 
 
 def fits_fast_path(config: dict[str, Any]) -> bool:
@@ -58,14 +64,15 @@ class Bert(nn.Module):
         position_embeddings, type_embeddings, norm, dropout = self.embeddings.values()
         positions = attention_mask.nonzero()[:, 1] + self._first_position
         vectors: Tensor = dropout(norm(embedded + position_embeddings(positions) + type_embeddings(types)))
-        lengths, counts = attention_mask.sum(1).unique_consecutive(return_counts=True)
-        runs = list(zip(counts.tolist(), lengths.tolist(), strict=True))
-        if filler := -len(vectors) % _BLOCK:
+        lengths = attention_mask.sum(1)
+        runs = [(len(list(run)), length) for length, run in groupby(lengths.tolist())]
+        if vectors.is_cpu and (filler := -len(vectors) % _BLOCK):
             vectors, runs = nn.functional.pad(vectors, (0, 0, 0, filler)), [*runs, (filler, 1)]
         if self.training and torch.is_autocast_enabled("cpu"):
             vectors = vectors.bfloat16()  # between the layers too, which saves converting at each
+        rows = Rows(runs, nn.functional.pad(lengths.cumsum(0), (1, 0)).int())
         for layer in self.layers:
-            vectors = layer(vectors, runs)
+            vectors = layer(vectors, rows)
         return vectors[: len(embedded)].to(embedded.dtype)  # [N, width]
 
 
@@ -78,8 +85,8 @@ class Layer(nn.Module):
         self.intermediate = nn.ModuleDict({"dense": nn.Linear(width, inner)})
         self.output = Residual(inner, config, dropout)
 
-    def forward(self, vectors: Tensor, runs: Runs) -> Tensor:
-        mixed = attend([project(vectors) for project in self.attention["self"].children()], runs, self.heads)
+    def forward(self, vectors: Tensor, rows: Rows) -> Tensor:
+        mixed = attend([project(vectors) for project in self.attention["self"].children()], rows, self.heads)
         vectors = self.attention["output"](mixed, vectors)
         outputs: Tensor = self.output(nn.functional.gelu(self.intermediate["dense"](vectors)), vectors)
         return outputs
@@ -97,10 +104,12 @@ class Residual(nn.Module):
         return outputs
 
 
-def attend(projections: Sequence[Tensor], runs: Runs, heads: int) -> Tensor:
+def attend(projections: Sequence[Tensor], rows: Rows, heads: int) -> Tensor:
     """Self-attention within each row. With no padding to mask, a row's batch mates can't change its result."""
-    sizes, mixed = [rows * length for rows, length in runs], []
-    for shape, *run in zip(runs, *(projection.split(sizes) for projection in projections), strict=True):
+    if _fits_flash_attention(projections[0], heads):
+        return _flash_attention(projections, rows, heads)
+    sizes, mixed = [count * length for count, length in rows.runs], []
+    for shape, *run in zip(rows.runs, *(projection.split(sizes) for projection in projections), strict=True):
         query, key, value = (part.view(*shape, heads, -1).transpose(1, 2) for part in run)  # [rows, heads, length, d]
         if shape[1] == 1:  # the filler
             outputs = value
@@ -116,6 +125,20 @@ def attend(projections: Sequence[Tensor], runs: Runs, heads: int) -> Tensor:
             outputs = _plain_attention(query, key, value)
         mixed.append(outputs.transpose(1, 2).flatten(2).flatten(0, 1))
     return torch.cat(mixed)  # [N, width]
+
+
+def _fits_flash_attention(query: Tensor, heads: int) -> bool:
+    head_width = query.shape[1] // heads
+    return query.is_cuda and query.dtype == torch.bfloat16 and head_width % 8 == 0 and head_width <= 128
+
+
+def _flash_attention(projections: Sequence[Tensor], rows: Rows, heads: int) -> Tensor:
+    """One kernel for rows of all lengths."""
+    from torch.nn.attention.varlen import varlen_attn  # it is slow to import, and only a GPU needs it
+
+    query, key, value = (projection.unflatten(1, (heads, -1)) for projection in projections)  # [N, heads, d]
+    longest = max(length for _, length in rows.runs)
+    return cast(Tensor, varlen_attn(query, key, value, rows.starts, rows.starts, longest, longest)).flatten(1)
 
 
 def _plain_attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:

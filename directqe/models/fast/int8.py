@@ -13,7 +13,7 @@ from torch import Tensor, nn
 
 from directqe.models import hardware
 from directqe.models.backbone import read_weights, write_weights
-from directqe.models.fast.bert import Bert, Layer, Runs, attend
+from directqe.models.fast.bert import Bert, Layer, Rows, attend
 
 # For each linear layer, by name: [3, inputs], the least, mean and greatest value seen in each of its inputs.
 Ranges = dict[str, Tensor]
@@ -67,9 +67,9 @@ class _Layer(nn.Module):
         )
         self._output.dense = _LinearAfterGelu(parts["output.dense"], ranges["output.dense"])
 
-    def forward(self, vectors: Tensor, runs: Runs) -> Tensor:
+    def forward(self, vectors: Tensor, rows: Rows) -> Tensor:
         precision = torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
-        mixed = attend(self._project(vectors, precision).chunk(3, dim=1), runs, self._heads)
+        mixed = attend(self._project(vectors, precision).chunk(3, dim=1), rows, self._heads)
         vectors = self._attention_output(mixed, vectors)
         outputs: Tensor = self._output(self._widen(vectors, activation="gelu"), vectors)
         return outputs

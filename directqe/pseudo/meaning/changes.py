@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from directqe.pseudo.chance import Random, pick
-from directqe.pseudo.meaning.side import Side, Unit, Words, neighbours
+from directqe.pseudo.meaning.side import Side, Unit, Words, neighbours, stems
 from directqe.pseudo.styles import before_final_stop, is_number, other_number
 from directqe.text.wordlists import Contrasts, Rules
+from directqe.text.words import capitalised
 
 _COMMAS = frozenset(",;，；、،")
 _LONGEST_ENDING = 3  # letters, that a listed word may take
@@ -25,9 +26,7 @@ class Sentence:
 
     def replaced(self, span: slice, words: Unit | Words) -> Words:
         changed = [*self.words[: span.start], *words, *self.words[span.stop :]]
-        if span.start == 0 and changed and self.words[0][0].isupper():
-            changed[0] = changed[0][0].upper() + changed[0][1:]
-        return changed
+        return capitalised(changed) if span.start == 0 and self.words[0][0].isupper() else changed
 
     def with_one_of(self, options: list[tuple[int, str]]) -> Words | None:
         """Each option is a word's place, and the word to put there."""
@@ -46,9 +45,9 @@ class Sentence:
         after, before = self.side.after.get(previous, []), self.side.before.get(following, [])
         rarer = min(filter(None, (after, before)), key=len, default=[])
         drawn = [pick(rarer, self.random) for _ in range(_CANDIDATES)] if rarer else []
-        stems = {word.lower()[:4] for word in (*self.words, *self.other)}
-        new = [unit for unit in drawn if unit[0].lower()[:4] not in stems]
-        return [unit for unit in new if unit in after and unit in before] or new
+        taken = stems([*self.words, *self.other])
+        new = [unit for unit in drawn if taken.isdisjoint(stems(unit[:1]))]
+        return [unit for unit in new if self.side.has_between(previous, unit, following)] or new
 
 
 def number(sentence: Sentence) -> Words | None:
@@ -61,10 +60,10 @@ def date_or_unit(sentence: Sentence) -> Words | None:
 
 
 def name(sentence: Sentence) -> Words | None:
-    side, stems = sentence.side, {word[:3] for word in sentence.words}
+    side, beginnings = sentence.side, {word[:3] for word in sentence.words}
     places = side.name_places(sentence.words) if side.names else []
     options = [(place, pick(side.names, sentence.random)) for place in places]
-    return sentence.with_one_of([(place, other) for place, other in options if other[:3] not in stems])
+    return sentence.with_one_of([(place, other) for place, other in options if other[:3] not in beginnings])
 
 
 def negation_dropped(sentence: Sentence) -> Words | None:
@@ -86,6 +85,11 @@ def antonym(sentence: Sentence) -> Words | None:
             if min(len(word), len(other)) > 4 and other in side.vocabulary:
                 options.append((place, other))
     return sentence.with_one_of(options)
+
+
+def related_word(sentence: Sentence) -> Words | None:
+    """Another thing of the same class, which an encoder holds to be nearly the same."""
+    return sentence.with_one_of(_contrasting(sentence, sentence.side.lists.related))
 
 
 def wrong_word(sentence: Sentence) -> Words | None:
@@ -156,6 +160,7 @@ CHANGES: dict[Callable[[Sentence], Words | None], float] = {
     negation_dropped: 12,
     negation_added: 1.2,
     antonym: 3.5,
+    related_word: 1.5,
     wrong_word: 1.5,
     word_dropped: 1,
     word_added: 0.8,
@@ -202,4 +207,4 @@ def _clause(words: Words, side: Side, random: Random) -> slice | None:
 def _cased_like(model: str, word: str) -> str:
     if model.isupper() and len(model) > 1:
         return word.upper()
-    return word[0].upper() + word[1:] if model[0].isupper() else word
+    return capitalised([word])[0] if model[0].isupper() else word

@@ -15,6 +15,7 @@ Unit = tuple[str, ...]  # a word or, in a script that is tokenised by character,
 _FUNCTION_SHARE = 0.45  # the commonest words that make up this share of a text are taken for function words
 _MOST_FUNCTION_WORDS = 120
 _LONGEST_RUN = 6  # characters
+_STEM = 4  # letters
 _LETTERS = regex.compile(r"\p{L}[\p{L}\p{M}-]*")
 _SCRIPT = regex.compile(r"(?P<han>\p{Han})|(?P<katakana>[\p{Katakana}ー])|(?P<hiragana>\p{Hiragana})|(?P<other>\p{L})")
 
@@ -33,6 +34,12 @@ class Side:
                 previous, following = neighbours(sentence, span)
                 self.after[previous].append(tuple(sentence[span]))
                 self.before[following].append(tuple(sentence[span]))
+        self._seen_after = {word: set(units) for word, units in self.after.items()}
+        self._seen_before = {word: set(units) for word, units in self.before.items()}
+
+    def has_between(self, previous: str, unit: Unit, following: str) -> bool:
+        """Whether the unit was seen after the one word, and was seen before the other."""
+        return unit in self._seen_after.get(previous, ()) and unit in self._seen_before.get(following, ())
 
     def content_spans(self, words: Words) -> list[slice]:
         return [span for span in _units(words) if self._is_content("".join(words[span]))]
@@ -53,6 +60,11 @@ def neighbours(words: Words, span: slice) -> tuple[str, str]:
     """The word before the span and the word after it, in lower case. Either is empty at an end of the sentence."""
     padded = ["", *words, ""]
     return padded[span.start].lower(), padded[span.stop + 1].lower()
+
+
+def stems(words: Sequence[str]) -> set[str]:
+    """Two words with one stem may mean the same."""
+    return {word.lower()[:_STEM] for word in words if word[0].isalnum()} or set(words)
 
 
 def _commonest(counts: Counter[str]) -> set[str]:

@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from directqe.example import Example
-from directqe.pseudo.sources.source import Draw, ErrorSource, with_verdict
+from directqe.pseudo.sources.source import Draw, ErrorSource, says_otherwise, with_verdict
 from directqe.pseudo.styles import before_final_stop
 from directqe.targets import SCORES, TARGETS, with_labels
 from directqe.text.labels import hter, tag
-from directqe.text.words import sentence_key
 
 # Another sentence and a cut are the hard ones to learn, as their words give no sign of them.
 _KINDS = {"copy": 1 / 8, "other": 3 / 8, "loop": 1 / 8, "cut": 3 / 8}
@@ -24,7 +23,7 @@ class GrossFailures(ErrorSource):
         failed = [self.labelled(replace(example, mt=fail(example, good, random))) for example in good]
         if not self.noise.teaches_risk:
             return failed
-        return [with_verdict(example, _says_otherwise(example.mt, example.ref or [])) for example in failed]
+        return [with_verdict(example, says_otherwise(example.mt, example.ref or [])) for example in failed]
 
 
 def fail(example: Example, others: Sequence[Example], random: np.random.Generator) -> list[str]:
@@ -42,11 +41,6 @@ def fail(example: Example, others: Sequence[Example], random: np.random.Generato
         case _:
             final_stop = mt[max(before_final_stop(mt), stop) :]
             return mt[:stop] + final_stop * int(random.integers(2))
-
-
-def _says_otherwise(failed: list[str], words: list[str]) -> bool:
-    """A copy of a name, or a cut that takes only punctuation, does not."""
-    return sentence_key(failed) != sentence_key(words)
 
 
 def _unrelated(example: Example, others: Sequence[Example], random: np.random.Generator) -> list[str]:
@@ -69,7 +63,7 @@ def _failed(example: Example, mt: list[str]) -> Example:
         if (score := TARGETS[name].label(example)) is not None:
             labels[name] = score + (1 - score) * toll
     if example.critical is not None:
-        labels["critical"] = _says_otherwise(mt, example.mt) or example.critical
+        labels["critical"] = says_otherwise(mt, example.mt) or example.critical
     if example.ref:
         labels["words"], labels["gaps"] = tag(mt, example.ref)
     return with_labels(replace(example, mt=mt, origin="failures"), labels)

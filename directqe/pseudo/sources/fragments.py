@@ -7,9 +7,11 @@ import numpy as np
 
 from directqe.example import Example
 from directqe.pseudo.chance import Random, pick
+from directqe.pseudo.meaning.side import stems
 from directqe.pseudo.phrases import phrases
 from directqe.pseudo.sources.source import Draw, ErrorSource, with_verdict
-from directqe.pseudo.styles import restyle, untranslatable
+from directqe.pseudo.styles import untranslatable
+from directqe.text.words import capitalised
 
 _COPIES = 0.15
 _NAMES = 0.2  # of the phrases that are the same on both sides, which are the easiest to align
@@ -17,6 +19,8 @@ _MISALIGNED = 0.7  # of the fragments, so that shortness says nothing of the lab
 
 
 class Fragments(ErrorSource):
+    takes_restyled_pairs = False  # it restyles what it cuts from them
+
     def __call__(self, pairs: Sequence[Example], draw: Draw) -> list[Example]:
         random = np.random.default_rng([*draw, pairs[0].id, 3])
         fragments = [fragment for pair in pairs if (fragment := self._fragment(pair, random))]
@@ -24,7 +28,7 @@ class Fragments(ErrorSource):
         for fragment in fragments:
             ref, other = fragment.ref or [], pick(fragments, random).ref or []
             examples.append(with_verdict(self.labelled(replace(fragment, mt=ref)), False))
-            if random.random() < _MISALIGNED and _stems(ref).isdisjoint(_stems(other)):
+            if random.random() < _MISALIGNED and stems(ref).isdisjoint(stems(other)):
                 examples.append(with_verdict(self.labelled(replace(fragment, mt=other)), True))
         return examples
 
@@ -43,9 +47,5 @@ class Fragments(ErrorSource):
             return None
         src, ref = max(pick(found, random), pick(found, random), key=lambda sides: len(sides[1]))  # most are one word
         if random.random() < 0.7:
-            src, ref = ([side[0][0].upper() + side[0][1:], *side[1:]] for side in (src, ref))
-        return restyle(replace(pair, src=src, ref=ref), random)
-
-
-def _stems(words: list[str]) -> set[str]:
-    return {word.lower()[:4] for word in words if word.isalnum()} or set(words)
+            src, ref = capitalised(src), capitalised(ref)
+        return self.restyled(replace(pair, src=src, ref=ref), random)

@@ -11,6 +11,8 @@ from directqe.pseudo.sources.source import Draw, ErrorSource
 
 
 class PaperMasking(ErrorSource):
+    takes_restyled_pairs = False
+
     def __call__(self, pairs: Sequence[Example], draw: Draw) -> list[Example]:
         sampler = Sampler(self.generator, self.noise, (*draw, pairs[0].id))
         vocabulary = sampler.vocabulary

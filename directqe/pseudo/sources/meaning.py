@@ -11,8 +11,7 @@ from directqe.pseudo.chance import Random, in_drawn_order
 from directqe.pseudo.meaning.changes import CHANGES, Sentence, untranslated
 from directqe.pseudo.meaning.side import Side, Words
 from directqe.pseudo.meaning.slips import slip
-from directqe.pseudo.sources.source import Draw, ErrorSource, with_verdict
-from directqe.text.words import sentence_key
+from directqe.pseudo.sources.source import Draw, ErrorSource, says_otherwise, with_verdict
 
 # A changed source leaves the translation fluent, and lets one language's word lists serve any other.
 _IN_SOURCE = 0.2
@@ -46,6 +45,6 @@ def _perhaps_in_digits(word: str, side: Side, random: Random) -> str:
 def _changed(sentence: Sentence, *, is_source: bool) -> Words | None:
     for change in in_drawn_order(CHANGES, sentence.random):
         words = None if is_source and change is untranslated else change(sentence)
-        if words and sentence_key(words) != sentence_key(sentence.words):
+        if words and says_otherwise(words, sentence.words):
             return words
     return None

@@ -20,6 +20,7 @@ class WordLists:
     numerals: dict[str, str]  # the digits of each
     measures: Contrasts  # numerals, dates and units
     opposites: Contrasts
+    related: Contrasts  # things of one class
 
 
 @cache
@@ -33,6 +34,7 @@ def word_lists(language: str) -> WordLists:
         numerals={word: str(value) for value, word in enumerate(numerals.split(), start=2)},
         measures=_contrasts(",".join(contrasts.get(key, "") for key in measures)),
         opposites=_contrasts(contrasts.get("opposites", "")),
+        related=_contrasts(contrasts.get("related", "")),
     )
 
 

@@ -50,6 +50,21 @@ en:
     truth lie, problem solution, supply demand, income expense, man woman, men women, male female, boy girl,
     father mother, son daughter, brother sister, husband wife, king queen, child adult, children adults,
     black white, red green blue yellow
+  related: >-
+    cat dog horse cow sheep pig rabbit, lion tiger bear wolf elephant monkey, bird fish snake frog, duck eagle owl,
+    apple banana grape lemon peach, potato carrot onion tomato, bread rice cheese meat soup cake, sugar salt pepper,
+    water milk wine beer coffee tea oil, breakfast lunch dinner, gold silver iron copper, wood stone glass plastic,
+    car bus train ship bicycle airplane, road bridge tunnel railway, airport station harbour, knife spoon fork,
+    school hospital church prison hotel museum library factory theatre, kitchen bedroom bathroom garden,
+    door window wall roof floor, table chair bed shelf, shirt coat hat shoe glove, bottle box basket bag,
+    river lake sea, mountain valley forest desert island, city village, rain snow wind fog, sun moon, tree flower grass,
+    head hand foot knee shoulder, eye ear nose mouth, heart lung liver kidney brain skin, fever cough headache,
+    doctor teacher lawyer soldier farmer driver priest, poet painter singer actor, president judge bishop mayor,
+    uncle cousin grandfather nephew, student employee customer patient, army navy police, court parliament bank,
+    book film song letter newspaper, music history science religion, piano guitar violin drum, football tennis chess,
+    phone computer camera printer, password username address, file folder, image video, row column, price weight size,
+    colour shape, circle square triangle, read write, eat drink, sit stand, walk swim, sing dance, laugh cry,
+    sleep work, cook wash, copy move rename, edit print, eating drinking, sitting standing, running swimming
 de:
   numerals: zwei drei vier fünf sechs sieben acht neun zehn elf zwölf
   negative_prefixes: un
