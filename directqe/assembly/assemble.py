@@ -9,7 +9,7 @@ from typing import Any
 
 from directqe.assembly.calibrate import calibrate, calibration_examples
 from directqe.assembly.card import model_card, score_meanings
-from directqe.assembly.risk import right_translations, risk_threshold
+from directqe.assembly.risk import can_choose_threshold, right_translations, risk_threshold
 from directqe.data.parquet import read_examples
 from directqe.data.prepared import Prepared
 from directqe.evaluation.scores import Comparison
@@ -41,18 +41,20 @@ def assemble(
     device, examples, data = set_up(threads), read_examples(dev), Prepared(prepared)
     start = find_model(start_from)[1] if start_from else {}
     estimates, ranges, unlabelled = [], [], calibration_examples(examples, data)
-    right, on_right = right_translations(examples, data), []
+    inherited, given = start.get("thresholds", {}), dict(thresholds or {})
+    if "critical" in inherited and not can_choose_threshold(examples):
+        given.setdefault("critical", inherited["critical"])
+    right, on_right = [] if "critical" in given else right_translations(examples, data), []
     for member, backbone in zip(members, backbone_folders, strict=True):
         detector = Detector.load(member, backbone)
         ranges.append(calibrate(detector, unlabelled, device))
         estimates.append(detector.for_prediction(device, ranges[-1]).detect(examples))
         on_right.append(detector.detect(right) if "critical" in detector.trained else {})
-    gold, inherited = flatten(examples), start.get("thresholds", {})
+    gold = flatten(examples)
     ensemble = Ensemble.fit(estimates, gold, inherited)
     if fitted := ensemble.thresholds.get("critical"):
-        right_risks = ensemble.combine(on_right)["critical"]
-        ensemble.thresholds["critical"] = risk_threshold(fitted, inherited.get("critical"), examples, right_risks)
-    ensemble.thresholds |= {cut: value for cut, value in (thresholds or {}).items() if cut in ensemble.thresholds}
+        ensemble.thresholds["critical"] = risk_threshold(fitted, ensemble.combine(on_right)["critical"])
+    ensemble.thresholds |= {cut: value for cut, value in given.items() if cut in ensemble.thresholds}
     combined, about = ensemble.combine(estimates), _about(data, ensemble, start)
     scores = Comparison(examples, ensemble.decide(combined), about["main_score"], combined).scores()
     names = [getattr(member_settings(member), "name", "scratch") for member in members]

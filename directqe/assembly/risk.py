@@ -19,9 +19,12 @@ def right_translations(dev: Sequence[Example], prepared: Prepared) -> list[Examp
     return list(islice((Example(src=pair.src, mt=pair.ref) for pair in pairs if pair.ref), _MOST_EXAMPLES))
 
 
-def risk_threshold(fitted: float, inherited: float | None, dev: Sequence[Example], right_risks: np.ndarray) -> float:
+def can_choose_threshold(dev: Sequence[Example]) -> bool:
+    """Whether dev has real labels. With none, a model keeps the threshold of the one that it started from."""
+    return any(example.critical is not None and not example.origin for example in dev)
+
+
+def risk_threshold(fitted: float, right_risks: np.ndarray) -> float:
     """`fitted` is dev's. Pseudo data is half critical, so a threshold from it alone would flag too much."""
-    if inherited is not None and not any(example.critical is not None and not example.origin for example in dev):
-        return inherited
     least = np.quantile(right_risks, _PASSED, method="higher") if len(right_risks) else 0
     return max(fitted, min(math.floor(least * 1000 + 1) / 1000, 1.0))

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from directqe.assembly.risk import risk_threshold
+from directqe.assembly.risk import can_choose_threshold, risk_threshold
 from directqe.example import Example
 from directqe.prediction.ensemble import Ensemble
 
@@ -35,6 +35,6 @@ def test_each_severity_gets_a_threshold_from_dev_or_else_inherits_one():
 def test_the_risk_threshold_passes_right_translations_and_only_real_labels_replace_an_inherited_one():
     real, pseudo = ([Example(src=["a"], mt=["b"], critical=True, origin=origin)] for origin in (None, "meaning"))
     right_risks = np.linspace(0, 0.8, 101)
-    assert (right_risks < risk_threshold(0.5, None, pseudo, right_risks)).mean() == pytest.approx(0.95, abs=0.01)
-    assert risk_threshold(0.5, 0.6, pseudo, right_risks) == 0.6
-    assert risk_threshold(0.5, 0.6, real, right_risks / 2) == 0.5
+    assert (right_risks < risk_threshold(0.5, right_risks)).mean() == pytest.approx(0.95, abs=0.01)
+    assert risk_threshold(0.5, right_risks / 2) == 0.5
+    assert can_choose_threshold(real) and not can_choose_threshold(pseudo)

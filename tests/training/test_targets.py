@@ -26,7 +26,7 @@ def with_every_label(example):
         example,
         da=sum(number % 2 for number in numbers) / len(numbers),
         mqm=max(numbers) / 11,
-        critical="drei" in example.mt,
+        critical=any(bad and number > 7 for number, bad in zip(numbers, example.tags, strict=True)),
         source_tags=example.tags,
         severity=[number // 4 / 2 if bad else None for number, bad in zip(numbers, example.tags, strict=True)],
     )
