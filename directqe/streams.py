@@ -5,15 +5,54 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
-from typing import TypeVar
+from queue import Empty, Queue
+from threading import Thread
+from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+_PATIENCE_SECONDS = 0.02
+
+
+class _End(NamedTuple):
+    error: Exception | None
 
 
 def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
     rest = iter(items)
     while chunk := list(islice(rest, size)):
+        yield chunk
+
+
+def as_they_come(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    """As `chunks`, but a chunk also ends where the next item keeps it waiting. Another thread reads ahead."""
+    arrivals: Queue[T | _End] = Queue(size)
+
+    def read() -> None:
+        try:
+            for item in items:
+                arrivals.put(item)
+            arrivals.put(_End(None))
+        except Exception as error:
+            arrivals.put(_End(error))
+
+    Thread(target=read, daemon=True).start()
+    chunk: list[T] = []
+    while True:
+        try:
+            if isinstance(arrival := arrivals.get(timeout=_PATIENCE_SECONDS if chunk else None), _End):
+                break
+            chunk.append(arrival)
+            is_due = len(chunk) == size
+        except Empty:
+            is_due = True
+        if is_due:
+            yield chunk
+            chunk = []
+    if arrival.error:
+        raise arrival.error
+    if chunk:
         yield chunk
 
 

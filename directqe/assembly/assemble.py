@@ -19,6 +19,7 @@ from directqe.models.fast.int8 import write_ranges
 from directqe.models.hardware import set_up
 from directqe.prediction.ensemble import Ensemble, threshold_curves
 from directqe.prediction.locate import find_model, member_settings
+from directqe.prediction.seen import write_seen
 from directqe.storage import atomic, write_json, write_manifest
 from directqe.targets import SCORES, flatten
 
@@ -39,7 +40,7 @@ def assemble(
 ) -> None:
     """`backbone_folders` has a folder for each member. What dev or the data can't settle stays as in `start_from`."""
     device, examples, data = set_up(threads), read_examples(dev), Prepared(prepared)
-    start = find_model(start_from)[1] if start_from else {}
+    start_folder, start = find_model(start_from) if start_from else (None, {})
     estimates, ranges, unlabelled = [], [], calibration_examples(examples, data)
     inherited, given = start.get("thresholds", {}), dict(thresholds or {})
     if "critical" in inherited and not can_choose_threshold(examples):
@@ -63,6 +64,7 @@ def assemble(
         manifest = about | {"member_backbones": _gather(members, backbone_folders, draft)} | asdict(ensemble)
         for number, member_ranges in enumerate(ranges):
             write_ranges(draft / "members" / str(number), member_ranges)
+        write_seen(draft, data, start_folder)
         write_manifest(draft, "model", manifest)
         write_json(draft / "thresholds.json", curves)
         (draft / "README.md").write_text(model_card(manifest, data.manifest(), description, names, scores), "utf-8")

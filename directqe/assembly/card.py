@@ -13,7 +13,9 @@ _PSEUDO = (
     "The score is the estimated share of errors, from 0 (good) to 1 (bad). It was not trained on real "
     "scores: use it to rank sentences, and not as a measure of post-editing effort."
 )
+_TEST_HEADING = "\n## Scores on test"
 _RISK = "`risk` is the probability that the meaning is seriously wrong, however little editing would mend it.\n"
+_MQM = "The score estimates the MQM penalty for each word (1 for a minor error, and 5 for a major one), capped at 1."
 _HTER = (
     "The score estimates HTER, the share of the translation that a post-editor would change, from 0 (good) to 1 (bad)."
 )
@@ -32,6 +34,8 @@ def score_meanings(
 def _meaning(name: str, scale: ScoreScale) -> str:
     if name == "hter" and scale.is_hter:
         return _HTER
+    if name == "mqm" and scale.ends == (0, 1) and not scale.column:
+        return _MQM
     best, worst = scale.ends
     return (
         f"The score estimates the training data's {scale.column or 'score'} column, rescaled so that 0 is good "
@@ -63,19 +67,26 @@ def model_card(model: Manifest, data: Manifest, description: str, backbones: Seq
         f"- Dev: {data['dev']}",
         *dict.fromkeys(f"- File: `{file['name']}`" for file in data["files"] if not file.get("only_for_test")),
         "\n## Scores on dev\n\nCheckpoints, weights and thresholds were chosen on dev, so these flatter a little.\n",
-        "| target | scores | thresholds |\n| --- | --- | --- |",
         *_rows(model, dev),
     ]
     return "\n".join(lines) + "\n"
 
 
-def _rows(model: Manifest, dev: Scores) -> Iterator[str]:
+def with_test_scores(card: str, model: Manifest, evaluation: Manifest) -> str:
+    """In place of any that the card has."""
+    tests = [split for split in evaluation["splits"] if split.startswith("test") and evaluation[split]]
+    tables = ("\n".join([f"{_TEST_HEADING}{split[4:]}\n", *_rows(model, evaluation[split]), ""]) for split in tests)
+    return card.partition(_TEST_HEADING)[0] + "".join(tables)
+
+
+def _rows(model: Manifest, scores: Scores) -> Iterator[str]:
+    yield "| target | scores | thresholds |\n| --- | --- | --- |"
     by_target = {
-        "severity" if name == "spans" else name: metrics for name, metrics in dev.items() if name != "sentence"
+        "severity" if name == "spans" else name: metrics for name, metrics in scores.items() if name != "sentence"
     }
     for name in dict.fromkeys([*model["weights"], *by_target]):
         metrics = by_target.get(name) or {}
-        scores = ", ".join(f"{metric} {value:.3f}" for metric, value in metrics.items() if value is not None)
-        absent = "not trained" if name in by_target else "no labels in dev"
+        figures = ", ".join(f"{metric} {value:.3f}" for metric, value in metrics.items() if value is not None)
+        absent = "not trained" if name in by_target else "no labels"
         cuts = TARGETS[name].cuts if name in model["weights"] else {}
-        yield f"| {name} | {scores or absent} | {', '.join(str(model['thresholds'][cut]) for cut in cuts)} |"
+        yield f"| {name} | {figures or absent} | {', '.join(str(model['thresholds'][cut]) for cut in cuts)} |"

@@ -8,6 +8,7 @@ import typer
 from directqe.errors import unexpected
 from directqe.models.backbone import read_weights, write_weights
 from directqe.prediction.locate import SHIPPED, find_model, stored_members
+from directqe.prediction.seen import SEEN
 from directqe.storage import CURVES, MANIFEST, WEIGHTS, atomic, read_json, write_json
 
 
@@ -26,6 +27,7 @@ def ship(model: Path, shelf: Path = SHIPPED) -> None:
             }
             write_json(copy / MANIFEST, read_json(copy / MANIFEST) | {"backbone": pinned})
         write_json(draft / MANIFEST, manifest | {"member_backbones": [None] * len(manifest["member_backbones"])})
+        shutil.copy(folder / SEEN, draft)
         card = (folder / "README.md").read_text("utf-8").replace("this/folder", manifest["name"])
         (draft / "README.md").write_text(card, "utf-8")
 

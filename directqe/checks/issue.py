@@ -1,6 +1,8 @@
 """What an exact check reports."""
 
-from typing import Literal, TypedDict
+from typing import Literal
+
+from typing_extensions import TypedDict  # pydantic, which describes it for the service, needs this one
 
 Side = Literal["src", "mt"]
 

@@ -27,7 +27,7 @@ def input_files(table: Path | None, **by_role: Path | None) -> dict[str, Path]:
     if named and (table or len(named) < len(by_role)):
         raise DirectQEError(f"name the input in one way: {options}, or a --table that has both")
     if not named and not table and sys.stdin.isatty():
-        raise DirectQEError(f"name the input, such as {options}, or pipe it in")
+        raise DirectQEError(f"name the input, such as {options or '--table'}, or pipe it in")
     return named or {"table": table or STDIN}
 
 

@@ -26,7 +26,9 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-Format = StrEnum("Format", ["jsonl", "tsv", "parquet", "wmt", "wmt21", "view"])
+_FOUND_CRITICAL = 3  # an error exits with 1, and a wrong option with 2
+
+Format = StrEnum("Format", ["jsonl", "tsv", "parquet", "wmt", "wmt21", "view", "html"])
 Precision = StrEnum("Precision", ["auto", "int8", "bf16", "fp32"])
 Device = Annotated[str | None, Option(help="cpu, cuda or cuda:N. By default, a GPU if there is one.")]
 ModelName = Annotated[
@@ -52,14 +54,18 @@ Encoding = Annotated[str, Option(help="Of the input files.")]
 @app.command()
 def init(
     pair: Annotated[str, Option(help="Source and target language codes.")] = "en-de",
-    parallel: Annotated[str, Option(help="Parallel text: a TSV, a TMX or another table.")] = "parallel.tsv",
+    parallel: Annotated[
+        str | None, Option(help="Parallel text: a TSV, a TMX or another table. By default, any parallel.tsv.")
+    ] = None,
     qe: Annotated[str | None, Option(help="Post-edits or labels: a table, XLIFF or a WMT prefix.")] = None,
+    test: Annotated[str | None, Option(help="More of those, only to score the model on.")] = None,
+    start_from: Annotated[str, Option(help="The model to go on from, or null for the encoder.")] = DEFAULT_MODEL,
     out: Path = Path("directqe.yaml"),
 ) -> None:
-    """Write a commented config for your own data."""
+    """Check your files, and write a commented config for them."""
     from directqe.cli import project
 
-    project.init(pair, parallel, qe, out)
+    project.init(pair=pair, parallel=parallel, qe=qe, test=test, start_from=start_from, out=out)
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
@@ -82,7 +88,22 @@ def predict(
     columns: Columns = None,
     pair: Pair = None,
     format: Annotated[Format | None, Option(help="By default, what --out ends in, or else jsonl.")] = None,
-    out: Annotated[Path | None, Option(help="A file, a prefix for wmt, or a folder for wmt21. Else stdout.")] = None,
+    out: Annotated[
+        Path | None,
+        Option(
+            help="A file, a prefix for wmt, or a folder for wmt21. Else stdout. With .html, a page for reviewers. "
+            "With the ending of an XLIFF, TMX, PO or xlsx input, a copy of it that has the results."
+        ),
+    ] = None,
+    threshold: Annotated[
+        float | None, Option(min=0, max=1, help="The verdict is pass up to this score, unless critical; else review.")
+    ] = None,
+    fail_on_critical: Annotated[
+        bool,
+        Option(
+            "--fail-on-critical", help=f"Name each critical segment, and exit with {_FOUND_CRITICAL} if there is one."
+        ),
+    ] = False,
     glossary: Annotated[Path | None, Option(help="Terms and their translations, in any format of --table.")] = None,
     tokenized: Tokenized = False,
     encoding: Encoding = "utf-8",
@@ -92,12 +113,58 @@ def predict(
 ) -> None:
     """Score translations and tag their words: one result for each row of the input, in order."""
     from directqe.cli.inputs import input_files
-    from directqe.cli.predict import predict
-    from directqe.formats.opening import ending, format_of
+    from directqe.cli.predict import Gate, format_by_name, predict
 
-    files, by_name = input_files(table, src=src, mt=mt), out and format_of(out) and ending(out)
-    scorer = _scorer(model, columns, pair, encoding, tokenized, device, precision, glossary)
-    predict(scorer, files, format or by_name or "jsonl", out, force)
+    files, gate = input_files(table, src=src, mt=mt), Gate() if fail_on_critical else None
+    scorer = _scorer(model, columns, pair, encoding, tokenized, device, precision, glossary, threshold)
+    predict(scorer, files, format or format_by_name(out), out, force, gate)
+    if gate and gate.critical:
+        raise typer.Exit(_FOUND_CRITICAL)
+
+
+@app.command()
+def threshold(
+    model: ModelName = DEFAULT_MODEL,
+    table: Annotated[
+        Path | None, Option("--table", "--tsv", help="MT with its post-edits or HTER, which the model has not seen.")
+    ] = None,
+    max_hter: Annotated[
+        float | None, Option(min=0, max=1, help="A segment with a higher HTER is unacceptable. By default 0.3.")
+    ] = None,
+    unacceptable: Annotated[
+        str | None, Option(metavar="COLUMN", help="In place of HTER, a column that says yes for an unacceptable one.")
+    ] = None,
+    risk: Annotated[
+        float | None, Option(help="The share of those to bear among the ones that pass. By default 0.1.")
+    ] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, with every threshold.")] = False,
+    columns: Columns = None,
+    pair: Pair = None,
+    tokenized: Tokenized = False,
+    encoding: Encoding = "utf-8",
+    device: Device = None,
+    precision: Precision = Precision.auto,
+) -> None:
+    """Find the score up to which segments can skip post-editing, at a risk that you choose."""
+    from directqe.cli.inputs import input_files
+    from directqe.cli.threshold import choose_threshold, show
+
+    files, scorer = input_files(table), _scorer(model, columns, pair, encoding, tokenized, device, precision)
+    show(choose_threshold(scorer, files, max_hter=max_hter, column=unacceptable, risk=risk), as_json)
+
+
+@app.command()
+def serve(
+    model: ModelName = DEFAULT_MODEL,
+    host: Annotated[str, Option(help="Any but a loopback address needs a token in DIRECTQE_TOKEN.")] = "127.0.0.1",
+    port: Annotated[int, Option(min=0, max=65535)] = 8000,
+    device: Device = None,
+    precision: Precision = Precision.auto,
+) -> None:
+    """Answer POST /predict over HTTP. It needs the extra `serve`."""
+    from directqe.cli.serve import serve
+
+    serve(_scorer(model, None, None, "utf-8", False, device, precision), host, port)
 
 
 @app.command("filter")
@@ -230,12 +297,14 @@ def _scorer(
     device: str | None,
     precision: str,
     glossary: Path | None = None,
+    threshold: float | None = None,
 ) -> "Scorer":
     from directqe.cli.inputs import reading_of
     from directqe.cli.scorer import Scorer
     from directqe.formats.record import SCORING
 
-    return Scorer(model, reading_of(SCORING, columns, pair, encoding), tokenized, device, precision, glossary)
+    reading = reading_of(SCORING, columns, pair, encoding)
+    return Scorer(model, reading, tokenized, device, precision, glossary, threshold)
 
 
 def main() -> None:

@@ -14,28 +14,60 @@ from typing import NoReturn
 import yaml
 
 from directqe.config.loading import WORKFLOW_DIR, load_config
+from directqe.config.pairs import Pair
+from directqe.data.census import census, in_words
+from directqe.data.locations import download_name, open_corpus
 from directqe.errors import DirectQEError, unexpected
+from directqe.prediction.locate import find_model
 from directqe.storage import text_file
+from directqe.text.display import inert
+from directqe.workflow.forecast import WANTS_FORECAST
 
 CONFIG_NAME = "directqe.yaml"
+_USUAL_PARALLEL = "parallel.tsv"
 
 
-def init(pair: str, parallel: str, qe: str | None, out: Path) -> None:
+def init(*, pair: str, parallel: str | None, qe: str | None, test: str | None, start_from: str, out: Path) -> None:
+    """With no file named, and no parallel.tsv, the config is a form to fill in."""
     if out.exists():
         raise DirectQEError(f"{out} exists already, and was left as it is")
-    template = Template((files("directqe.cli") / "template.yaml").read_text("utf-8"))
-    quoted = {"pair": pair, "parallel": parallel, "train": qe}  # a JSON string is a YAML string too
-    text = template.substitute({name: json.dumps(value, ensure_ascii=False) for name, value in quoted.items()})
-    load_config(yaml.safe_load(text))
+    is_form = not (parallel or qe or test or Path(_USUAL_PARALLEL).exists())
+    if is_form or Path(_USUAL_PARALLEL).exists():
+        parallel = parallel or _USUAL_PARALLEL
+    values = {"pair": pair, "parallel": parallel or _USUAL_PARALLEL, "train": qe, "test": test}
+    values["start_from"] = None if start_from in ("null", "none") else start_from
+    quoted = {name: json.dumps(value, ensure_ascii=False) for name, value in values.items()}  # which is YAML too
+    text = Template((files("directqe.cli") / "template.yaml").read_text("utf-8")).substitute(quoted)
+    if not parallel:
+        text = text.replace("    parallel: #", "    parallel: [] #").replace("      - table:", "      # - table:")
+    config = load_config(yaml.safe_load(text))
+    if config.start_from:
+        find_model(config.start_from)
+    if not is_form:
+        _check_files(config.pairs[0])
     with text_file(out) as file:
         file.write(text)
     print(f"Wrote {out}. Check it, then: directqe run" + ("" if out == Path(CONFIG_NAME) else f" --configfile {out}"))
+
+
+def _check_files(pair: Pair) -> None:
+    """As the prepare stage will, but of a long corpus only the start."""
+    if any(map(download_name, pair.locations)):
+        return
+    from directqe.data.parallel import read_corpus
+    from directqe.data.splits import read_splits
+
+    read_splits(pair, Path())
+    for corpus in pair.parallel:
+        next(read_corpus(open_corpus(pair, corpus, Path()), corpus.tokenized), None)
+    print(inert(in_words(pair, census(pair, Path()))))
 
 
 def run(arguments: Sequence[str]) -> NoReturn:
     options = ["--snakefile", str(WORKFLOW_DIR / "Snakefile")]
     if not any(argument.startswith("--configfile") for argument in arguments) and (found := _find_config(arguments)):
         options = ["--configfile", str(found), *options]
+    os.environ[WANTS_FORECAST] = "1"
     os.execv(sys.executable, [sys.executable, "-m", "snakemake", *options, *map(_shipped_if_absent, arguments)])
 
 

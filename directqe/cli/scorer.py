@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from directqe.checks.glossary import Glossary
 from directqe.formats.record import Reading, Record
 from directqe.prediction.locate import find_model
+from directqe.prediction.options import Options
 from directqe.prediction.result import Prediction
 from directqe.progress import Progress
 
@@ -27,11 +28,13 @@ class Scorer:
         device: str | None,
         precision: str,
         glossary: Path | None = None,
+        threshold: float | None = None,
     ) -> None:
         self._device, self._precision = device, precision
         self.folder, manifest = find_model(name)
         self.reading, self.tokenized = replace(reading, model_languages=tuple(manifest["languages"])), tokenized
-        self._glossary = Glossary.read(glossary, self.reading) if glossary else None
+        terms, self.threshold = Glossary.read(glossary, self.reading) if glossary else None, threshold
+        self._options = Options(self.reading, tokenized, terms, threshold)
         self.files = [self.folder, *filter(None, [glossary])]  # that no output may replace
 
     @cached_property
@@ -43,10 +46,14 @@ class Scorer:
         return Model.load(self.folder, self._device, self._precision)
 
     def predict(self, records: Iterable[Record], total: int = 0) -> Iterator[Prediction]:
+        return (prediction for _, prediction in self.results(records, total))
+
+    def results(
+        self, records: Iterable[Record], total: int = 0, at_once: bool = False
+    ) -> Iterator[tuple[Record, Prediction]]:
         """With the `total` known, a long run logs its progress."""
-        predictions = self.model.predict_records(records, self.reading, self.tokenized, self._glossary)
-        progress = Progress("scoring")
-        for count, prediction in enumerate(predictions, start=1):
+        results, progress = self.model.results(records, self._options, at_once), Progress("scoring")
+        for count, result in enumerate(results, start=1):
             if count < total:
                 progress.advance(1, count / total)
-            yield prediction
+            yield result

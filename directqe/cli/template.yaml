@@ -1,6 +1,6 @@
 # A directqe config. Paths are relative to the folder that `directqe run` starts in.
 results_dir: results
-# start_from: last-month/en-de/model # in place of the shipped model; null starts from the encoder
+start_from: $start_from # a shipped model's name or a model's folder; null starts from the encoder
 pairs:
   - name: $pair # source and target language codes
     parallel: # good translations; plain or compressed; list as many as you have
@@ -10,7 +10,7 @@ pairs:
     qe: # labelled translations; every split is optional
       train: $train # a table with the columns src, mt, and pe, score or tags; XLIFF; a WMT prefix; or a list
       dev: null # with none, a tenth of train is held out
-      test: null # or several by name: {news: a.tsv, ui: b.po}
+      test: $test # or several by name: {news: a.tsv, ui: b.po}
       tokenized: false # true if spaces already part the words and the punctuation
       # encoding: utf-16 # also allowed beside `table` above
       # columns: {mt: engine_output, pe: final} # by name or number, if not the usual ones

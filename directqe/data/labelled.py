@@ -54,9 +54,9 @@ def _check_same_text(record: Record, role: str, listed_in: str) -> None:
 def read_labels(example: Example, record: Record, layout: TagLayout) -> Example:
     """A blank cell is a missing label."""
     for role in filter(record.has, ("score", "da", "mqm")):
-        setattr(example, role, _parse_score(record.cells[role]))
+        setattr(example, role, parse_score(record.cells[role]))
     if record.has("critical"):
-        example.critical = _parse_critical(record.cells["critical"])
+        example.critical = parse_yes_or_no(record.cells["critical"])
     if record.has("tags"):
         example.tags, example.gap_tags = layout.parse(record.cells["tags"], len(example.mt))
     if record.has("gap_tags"):
@@ -85,7 +85,7 @@ def label_from_severities(example: Example, severities: list[str], *, needs_scor
         example.critical = worst == _MQM_PENALTIES["critical"]
 
 
-def _parse_score(cell: Cell) -> float:
+def parse_score(cell: Cell) -> float:
     """A finite number, with a decimal point or a decimal comma."""
     text = cell.text.strip().replace(",", ".").replace("\u2212", "-")
     if not re.fullmatch(r"[-+]?(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", text) or not math.isfinite(float(text)):
@@ -93,7 +93,7 @@ def _parse_score(cell: Cell) -> float:
     return float(text)
 
 
-def _parse_critical(cell: Cell) -> bool:
+def parse_yes_or_no(cell: Cell) -> bool:
     if (text := cell.text.strip().lower()) not in _CRITICAL + _NOT_CRITICAL:
         raise unexpected(cell, "ERR or NOT, 1 or 0, true or false, or yes or no", repr(cell.text[:80]))
     return text in _CRITICAL

@@ -1,6 +1,5 @@
 """Parallel text: tokenised, cleaned and capped, streaming on several processes."""
 
-import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -18,7 +17,7 @@ from directqe.formats.opening import of_pair
 from directqe.formats.record import Document, Record
 from directqe.streams import chunks, map_in_processes
 from directqe.text.scripts import check_sides
-from directqe.text.words import MAX_CHARACTERS, canonical_words, length, sentence_key
+from directqe.text.words import MAX_CHARACTERS, canonical_words, key_hash, length, sentence_key
 
 _REASONS = ("empty", "too_long", "length_mismatch", "overlap", "duplicate", "over_cap")
 _LENGTH_SLACK = 3  # words added to both sides of the ratio, so that "OK ." may translate a short phrase
@@ -103,7 +102,9 @@ def _clean(languages: tuple[str, str], settings: Prepare, chunk: Chunk) -> _Clea
         else:
             mt = canonical_words(own_mt, languages[1], chunk.tokenized) if own_mt else []
             kept.append(Example(src=src, mt=mt if length(mt) <= settings.max_words else [], ref=tgt))
-    hashes = [(_hash(sentence_key(pair.src)), _hash(repr((pair.src, pair.ref)) + " ".join(pair.mt))) for pair in kept]
+    hashes = [
+        (key_hash(sentence_key(pair.src)), key_hash(repr((pair.src, pair.ref)) + " ".join(pair.mt))) for pair in kept
+    ]
     return _Cleaned(to_table(kept), np.array(hashes, dtype=np.uint64).reshape(-1, 2), dropped)
 
 
@@ -118,10 +119,6 @@ def _fault(src: list[str], tgt: list[str], settings: Prepare) -> str | None:
     return None
 
 
-def _hash(text: str) -> int:
-    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest())
-
-
 def _select(
     hashes: np.ndarray,
     post_edits: int,
@@ -132,7 +129,7 @@ def _select(
 ) -> tuple[np.ndarray, np.ndarray]:
     """Row numbers to train on and to hold out. The first `post_edits` rows are the last to go under a cap."""
     sources, pairs = hashes.T
-    allowed = np.flatnonzero(~np.isin(sources, np.array([_hash(key) for key in reserved], dtype=np.uint64)))
+    allowed = np.flatnonzero(~np.isin(sources, np.array([key_hash(key) for key in reserved], dtype=np.uint64)))
     distinct = allowed[np.unique(pairs[allowed], return_index=True)[1]]
     rows = np.random.default_rng(seed).permutation(distinct)
     rows = np.concatenate([rows[rows < post_edits], rows[rows >= post_edits]])[: settings.max_pairs]

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from directqe.checks import find_issues
 from directqe.data.prepared import Prepared
 from directqe.data.wmt import write_labels
 from directqe.evaluation.provenance import provenance
@@ -113,5 +114,13 @@ def _write_predictions(folder: Path, splits: Splits, estimates: Estimates, model
     with atomic(folder) as draft, together() as outputs:
         draft.mkdir()
         for split, examples in splits.items():
-            predicted = relabel(examples, model.ensemble.decide(estimates[split]))
+            predicted = list(relabel(examples, model.ensemble.decide(estimates[split])))
+            outputs.text(draft / f"{split}.critical").writelines(
+                f"{_is_critical(example):d}\n" for example in predicted
+            )
             write_labels(draft / split, (with_main_score(example, model.main_score) for example in predicted), outputs)
+
+
+def _is_critical(predicted: Example) -> bool:
+    issues = find_issues(" ".join(predicted.src), " ".join(predicted.mt), None)
+    return bool(predicted.critical) or any(issue["critical"] for issue in issues)

@@ -9,9 +9,10 @@ from typing import BinaryIO, NamedTuple
 from directqe.errors import unexpected
 from directqe.formats import columns as naming
 from directqe.formats.columns import Columns
-from directqe.formats.lines import Line, read_lines, write_originals
+from directqe.formats.lines import Line, is_pipe, read_lines, write_originals
 from directqe.formats.marks import SEVERITIES
 from directqe.formats.record import Document, Place, Record
+from directqe.streams import as_they_come
 
 _SEPARATORS = "\t,;|"
 _ESCAPED_CELL = re.compile(r'"[^"]*(""[^"]*)+"')
@@ -37,8 +38,7 @@ class Tsv(Document):
 
     def _read(self) -> tuple[str, Iterator[Record]]:
         """The text above the first row, and the records."""
-        lines = read_lines(self.path, self.reading.encoding)
-        top = list(islice(lines, naming.TOP_ROWS))
+        top, lines = self._top_and_rest()
         layout = self._layout(top)
         self.say(f"{'' if layout.head else 'no header; '}{layout.columns}")
         head = "".join(line.original for line in top[: layout.head])
@@ -46,6 +46,18 @@ class Tsv(Document):
             head, top[0] = "\ufeff", top[0]._replace(original=top[0].original[1:])
         rows = _rows(chain(top[layout.head :], lines), layout)
         return head, (_record(unit, own_lines, cells, layout) for unit, (own_lines, cells) in enumerate(rows))
+
+    def _top_and_rest(self) -> tuple[list[Line], Iterator[Line]]:
+        """The writer of a pipe may be waiting for an answer, so there the top ends at a pause after a row of cells."""
+        lines = read_lines(self.path, self.reading.encoding)
+        if not is_pipe(self.path):
+            return list(islice(lines, naming.TOP_ROWS)), lines
+        parts, top = as_they_come(lines, naming.TOP_ROWS), list[Line]()
+        for part in parts:
+            top += part
+            if len(top) >= naming.TOP_ROWS or any("\t" in line.text for line in top):
+                break
+        return top, chain.from_iterable(parts)
 
     def _layout(self, top: Sequence[Line]) -> _Layout:
         tables = {separator: [_top_cells(line.text, separator) for line in top] for separator in _SEPARATORS}

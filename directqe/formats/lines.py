@@ -84,11 +84,17 @@ def _open(path: Path) -> Iterator[tuple[BinaryIO, BinaryIO]]:
     """The file, and its unpacked content."""
     try:
         with ExitStack() as stack:
-            packed = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
+            packed = _own_stdin() if path == STDIN else stack.enter_context(path.open("rb"))
             content = stack.enter_context(xopen(packed, "rb", threads=0))
             yield packed, content if is_pipe(path) else io.BufferedReader(_Unpacked(path, packed, content), 2**16)
     except DAMAGE as error:
         raise DirectQEError(f"{path}: could not be read: {getattr(error, 'strerror', None) or error}") from None
+
+
+def _own_stdin() -> BinaryIO:
+    """Python aborts at its exit if a thread is still waiting in the buffer of `sys.stdin`."""
+    buffer = sys.stdin.buffer
+    return open(buffer.fileno(), "rb", closefd=False) if isinstance(buffer, io.BufferedReader) else buffer
 
 
 @contextmanager

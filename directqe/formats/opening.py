@@ -25,6 +25,7 @@ _FORMATS = {
     "mxliff": "xliff.Xliff",
     "po": "po.Po",
 }
+ANNOTATED = [name for name, format in _FORMATS.items() if format.startswith(("xlsx", "tmx", "xliff", "po"))]
 
 
 def ending(path: Path) -> str:

@@ -13,11 +13,13 @@ import polib
 
 from directqe.errors import unexpected
 from directqe.formats.lines import open_bytes, sound_lines, write_originals
-from directqe.formats.record import Cell, Document, Place, Record
+from directqe.formats.record import Annotatable, Cell, Place, Record, Remarks
 from directqe.text.languages import pair_name, standard_tag
 
+_OUR_COMMENT = "# directqe: "
 
-class Po(Document):
+
+class Po(Annotatable):
     def records(self) -> Iterator[Record]:
         self.refuse_columns()
         catalogue, _, originals = self._read()
@@ -37,6 +39,11 @@ class Po(Document):
         _, head, originals = self._read()
         entries = (original for unit, original in enumerate(originals) if unit in units)
         write_originals(chain([head], entries), outs[0], self._encoding())
+
+    def annotate(self, remarks: Iterator[Remarks], out: BinaryIO) -> None:
+        _, head, originals = self._read()
+        entries = (_annotated(original, next(remarks, [])) for original in originals)
+        write_originals(chain([head], entries), out, self._encoding())
 
     def _read(self) -> tuple[polib.POFile, str, list[str]]:
         """The catalogue, its header as it came, and each of its entries as it came."""
@@ -59,6 +66,20 @@ class Po(Document):
         with open_bytes(self.path) as file:
             stated = re.search(rb"Content-Type:[^\n]*charset=(?!CHARSET)([\w-]+)", file.read(2**16))
         return stated[1].decode() if stated and self.reading.encoding == "utf-8" else self.reading.encoding
+
+
+def _annotated(entry: str, remarks: Remarks) -> str:
+    """With a translator's comment for each form, and marked as fuzzy if one is critical or is to be reviewed."""
+    mark, line_end = "\ufeff" * entry.startswith("\ufeff"), "\r\n" if "\r\n" in entry else "\n"
+    entry, comments = re.sub(rf"(?m)^{_OUR_COMMENT}.*\n", "", entry.removeprefix(mark)), ""
+    for record, remark in remarks:
+        form = record.other["plural_form"]
+        comments += f"{_OUR_COMMENT}{'' if form is None else f'form {form}: '}{remark}{line_end}"
+    if any((remark.critical or remark.verdict == "review") and not record.other["fuzzy"] for record, remark in remarks):
+        entry, had_flags = re.subn(r"(?m)^#,", "#, fuzzy,", entry, count=1)
+        if not had_flags:
+            entry = re.sub(r"(?m)^(?=#\||[ \t]*msg)", f"#, fuzzy{line_end}", entry, count=1)
+    return mark + comments + entry
 
 
 def _forms(entry: polib.POEntry, singular: int | None) -> Iterator[tuple[int | None, str, str]]:

@@ -55,6 +55,29 @@ class Record:
         return bool(self.text(role).strip())
 
 
+class Remark(NamedTuple):
+    """What is written into a user's file about one segment."""
+
+    score: float | None
+    verdict: str | None
+    critical: bool
+    issues: str
+
+    @property
+    def fields(self) -> dict[str, str | float | None]:
+        score = None if self.score is None else round(self.score, 3)
+        critical, issues = "yes" if self.critical else None, inert(" ".join(self.issues.split())) or None
+        return dict(zip(self._fields, (score, self.verdict, critical, issues), strict=True))
+
+    def __str__(self) -> str:
+        score = None if self.score is None else f"score {self.score:.3f}"
+        summary = ", ".join(filter(None, (score, self.verdict, "critical" if self.critical else None)))
+        return ". ".join(str(part) for part in (summary, self.fields["issues"]) if part)
+
+
+Remarks = list[tuple[Record, Remark]]  # on the segments of one unit
+
+
 class Purpose(NamedTuple):
     """What a file is read for. Columns in other roles are only carried along, and so can't be ambiguous."""
 
@@ -115,3 +138,9 @@ class Document(ABC):
     def refuse_columns(self) -> None:
         if self.reading.columns:
             raise unexpected(self.path, "no choice of columns for this format", ", ".join(self.reading.columns))
+
+
+class Annotatable(Document):
+    @abstractmethod
+    def annotate(self, remarks: Iterator[Remarks], out: BinaryIO) -> None:
+        """Write the document as it came, with the remarks on each unit in turn, in place of any earlier ones."""

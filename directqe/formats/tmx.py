@@ -4,11 +4,14 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from directqe.errors import DirectQEError, unexpected
-from directqe.formats.record import Cell, Place, Record
+from directqe.formats.record import Cell, Place, Record, Remarks
+from directqe.formats.xml_editing import Unit
 from directqe.formats.xml_units import XML_LANG, XmlDocument, segment_text
 from directqe.text.languages import best_matches, pair_name, standard_tag
 
 Tags = Sequence[str | None]
+
+_OUR_TYPE = "x-directqe-"  # TMX leaves types that start with x- to tools
 
 
 class Tmx(XmlDocument):
@@ -26,6 +29,16 @@ class Tmx(XmlDocument):
             except DirectQEError as fault:
                 record.fault = fault
             yield record
+
+    def annotated(self, unit: Unit, remarks: Remarks) -> bytes:
+        """Properties stand before the variants."""
+        tu = unit.element
+        earlier = [prop for prop in tu.named("prop") if prop.attributes.get("type", "").startswith(_OUR_TYPE)]
+        fields = [(name, value) for _, remark in remarks for name, value in remark.fields.items()]
+        props = [
+            tu.markup("prop", {"type": _OUR_TYPE + name}, str(value)) for name, value in fields if value is not None
+        ]
+        return unit.edited(earlier, props, next((tuv.start for tuv in tu.named("tuv")), tu.content_end))
 
     def _fill(self, record: Record, variants: list[Any], stated_source: str | None) -> None:
         """A side that the unit lacks is blank."""

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from directqe.formats.record import Cell, Record
+from directqe.formats.record import Cell, Record, Remarks
+from directqe.formats.xml_editing import Unit
 from directqe.formats.xml_units import XML_LANG, XmlDocument, local_name, segment_text
 from directqe.text.languages import Languages, pair_name, standard_tag
 
@@ -38,6 +39,10 @@ class Xliff(XmlDocument):
                 self._fill(record, segment._replace(mt="") if scores_targets else segment)
                 yield record
 
+    def annotated(self, unit: Unit, remarks: Remarks) -> bytes:
+        texts = [_subject(record) + str(remark) for record, remark in remarks]
+        return (_with_notes_1 if unit.element.name == "trans-unit" else _with_notes_2)(unit, texts)
+
     def _fill(self, record: Record, segment: _Segment) -> None:
         finished = segment.target if segment.is_finished else ""
         texts = {"src": segment.source, "mt": segment.target, "ref": finished}
@@ -48,6 +53,35 @@ class Xliff(XmlDocument):
             record.other["target"] = segment.target
             self.say("where a unit has MT beside its target, that is the mt (--columns mt=target takes the target)")
         record.cells = {role: Cell(text, record.place) for role, text in texts.items()}
+
+
+def _subject(record: Record) -> str:
+    """Of a note, unless it is the target of the whole unit."""
+    segment = record.other["id"].removeprefix(record.original.get("id", ""))[1:]
+    names = [segment and f"segment {segment}", "" if record.mt_is_target else "the MT beside the target"]
+    return "".join(f"{name}: " for name in names if name)
+
+
+def _with_notes_1(unit: Unit, texts: list[str]) -> bytes:
+    """Notes follow the source and the target."""
+    element = unit.element
+    earlier = [note for note in element.named("note") if note.attributes.get("from") == "directqe"]
+    later = (child.start for child in element.children if child.name not in ("source", "seg-source", "target"))
+    notes = [element.markup("note", {"from": "directqe", "annotates": "target"}, text) for text in texts]
+    return unit.edited(earlier, notes, next(later, element.content_end))
+
+
+def _with_notes_2(unit: Unit, texts: list[str]) -> bytes:
+    """Notes share one element, which can't be empty, and stands before all else of XLIFF's core."""
+    element = unit.element
+    notes = [element.markup("note", {"category": "directqe", "appliesTo": "target"}, text) for text in texts]
+    for group in element.named("notes"):
+        earlier = [note for note in group.children if note.attributes.get("category") == "directqe"]
+        if len(earlier) < len(group.children):
+            return unit.edited(earlier, notes, group.content_end)
+    groups = [f"<{element.prefix}notes>{''.join(notes)}</{element.prefix}notes>"] if notes else []
+    core = (child.start for child in element.children if child.name)
+    return unit.edited(element.named("notes"), groups, next(core, element.content_end))
 
 
 def _languages(unit: Any) -> Languages:

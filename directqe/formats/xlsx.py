@@ -16,13 +16,15 @@ from directqe.errors import unexpected
 from directqe.formats import columns as naming
 from directqe.formats.columns import Columns
 from directqe.formats.lines import DAMAGE, check_expansion, unpacked
-from directqe.formats.record import Document, Place, Record
+from directqe.formats.record import Annotatable, Place, Record, Remark, Remarks
+from directqe.formats.xlsx_editing import NewCells, add_cells
 
 _MOST_ROWS = 2**20  # Excel's own limit
+_OUR_NAMES = [f"directqe {name}" for name in Remark._fields]
 _BROKEN = (*DAMAGE, zipfile.BadZipFile, InvalidFileException, SyntaxError, KeyError, IndexError, ValueError, TypeError)
 
 
-class Workbook(Document):
+class Workbook(Annotatable):
     def records(self) -> Iterator[Record]:
         with self._open(read_only=True, data_only=True) as book:
             tops = {sheet: list(islice(_rows(sheet), naming.TOP_ROWS)) for sheet in _visible_sheets(book)}
@@ -56,6 +58,26 @@ class Workbook(Document):
             for title, own_rows in groupby(rows, key=lambda row: row[0]):
                 _remove_rows(book[title], {number for _, number, is_kept in own_rows if not is_kept})
         book.save(outs[0])
+
+    def annotate(self, remarks: Iterator[Remarks], out: BinaryIO) -> None:
+        by_sheet: dict[str, NewCells] = {}
+        for record, remark in chain.from_iterable(remarks):
+            title, number = record.original
+            if title not in by_sheet:
+                by_sheet[title] = self._our_header(title)
+            by_sheet[title].rows[number] = list(remark.fields.values())
+        with unpacked(self.path) as path, zipfile.ZipFile(path) as workbook:
+            add_cells(workbook, by_sheet, out)
+
+    def _our_header(self, title: str) -> NewCells:
+        """Over the columns of an earlier run, if the sheet has them."""
+        with self._open(read_only=True, data_only=True) as book:
+            top = list(islice(_rows(book[title]), naming.TOP_ROWS))
+        if (header := naming.find_header(top, self.reading)) is None:
+            return NewCells(None, {})
+        names = top[header]
+        earlier = (place + 1 for place in range(len(names)) if names[place : place + len(_OUR_NAMES)] == _OUR_NAMES)
+        return NewCells(next(earlier, None), {header + 1: _OUR_NAMES})
 
     @contextmanager
     def _open(self, **options: bool) -> Iterator[Any]:

@@ -1,7 +1,8 @@
-"""What TMX and XLIFF share: streaming XML safely, the text of a segment, and copying units byte for byte."""
+"""What TMX and XLIFF share: streaming XML safely, unit by unit, and the text of a segment."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from abc import abstractmethod
+from collections.abc import Callable, Container, Iterator, Sequence
 from typing import Any, BinaryIO, ClassVar
 from xml.parsers import expat
 
@@ -9,7 +10,8 @@ from lxml import etree
 
 from directqe.errors import unexpected
 from directqe.formats.lines import open_bytes
-from directqe.formats.record import Document, Place
+from directqe.formats.record import Annotatable, Place, Remarks
+from directqe.formats.xml_editing import Editor, Unit
 from directqe.text.markup import MARKUP
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
@@ -19,7 +21,7 @@ _CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec"}  # they h
 _PAIRED = {"g", "pc"}  # they hold text
 
 
-class XmlDocument(Document):
+class XmlDocument(Annotatable):
     root_name: ClassVar[str]
     unit_names: ClassVar[tuple[str, ...]]
 
@@ -67,59 +69,27 @@ class XmlDocument(Document):
         return Place(self.path, element.sourceline)
 
     def copy(self, units: Container[int], outs: Sequence[BinaryIO]) -> None:
-        cutter = _Cutter(self.unit_names, units, outs[0])
+        self._edit(lambda unit: unit.content if unit.number in units else b"", outs[0])
+
+    def annotate(self, remarks: Iterator[Remarks], out: BinaryIO) -> None:
+        def edit(unit: Unit) -> bytes:
+            own_remarks = next(remarks, [])
+            return self.annotated(unit, own_remarks) if unit.element.children else unit.content
+
+        self._edit(edit, out)
+
+    @abstractmethod
+    def annotated(self, unit: Unit, remarks: Remarks) -> bytes: ...
+
+    def _edit(self, edit: Callable[[Unit], bytes], out: BinaryIO) -> None:
+        editor = Editor(self.unit_names, edit, out)
         with open_bytes(self.path) as file:
             try:
                 while chunk := file.read(_CHUNK):
-                    cutter.feed(chunk)
-                cutter.feed(b"")
+                    editor.feed(chunk)
+                editor.feed(b"")
             except (expat.ExpatError, ValueError) as error:
                 raise unexpected(self.path, "XML in UTF-8, UTF-16 or a single-byte encoding", error) from None
-
-
-class _Cutter:
-    """Copies XML without some of its units. lxml would respell the rest, and expat knows each event's byte."""
-
-    def __init__(self, unit_names: Sequence[str], kept: Container[int], out: BinaryIO) -> None:
-        self._unit_names, self._kept, self._out = unit_names, kept, out
-        self._unit_tags: set[str] = set()
-        self._pending, self._done = bytearray(), 0  # the bytes that are not yet copied or dropped, and their offset
-        self._number, self._in_unit, self._is_dropping = 0, False, False
-        self._parser = expat.ParserCreate(namespace_separator=" ")
-        self._parser.StartElementHandler, self._parser.EndElementHandler = self._start, self._end
-        self._parser.DefaultHandler = self._other
-
-    def feed(self, chunk: bytes) -> None:
-        """An empty chunk ends the file."""
-        self._pending += chunk
-        self._parser.Parse(chunk, not chunk)
-        if not chunk:
-            self._out.write(self._pending)
-
-    def _start(self, tag: str, _: object) -> None:
-        if not self._unit_tags:
-            namespace = tag[: tag.rfind(" ") + 1]
-            self._unit_tags = {namespace + name for name in self._unit_names}
-        if not self._in_unit:
-            self._in_unit = tag in self._unit_tags
-            self._cut(drop_next=self._in_unit and self._number not in self._kept)
-
-    def _end(self, tag: str) -> None:
-        if tag in self._unit_tags:
-            self._number, self._in_unit = self._number + 1, False
-        elif not self._in_unit:
-            self._cut(drop_next=False)
-
-    def _other(self, text: str) -> None:
-        if not self._in_unit and text.strip():  # the space after a unit goes where the unit goes
-            self._cut(drop_next=False)
-
-    def _cut(self, drop_next: bool) -> None:
-        count = self._parser.CurrentByteIndex - self._done
-        if not self._is_dropping:
-            self._out.write(self._pending[:count])
-        del self._pending[:count]
-        self._done, self._is_dropping = self._done + count, drop_next
 
 
 def local_name(element: Any) -> str:

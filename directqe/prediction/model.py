@@ -19,9 +19,10 @@ from directqe.models.fast.int8 import Ranges, read_ranges
 from directqe.prediction.encoder_cache import ready_backbone
 from directqe.prediction.ensemble import Ensemble
 from directqe.prediction.locate import find_model, stored_members
-from directqe.prediction.result import Prediction, describe
+from directqe.prediction.options import Options
+from directqe.prediction.result import Prediction, describe, with_verdict
 from directqe.prediction.segments import check_first_records, languages_of
-from directqe.streams import chunks
+from directqe.streams import as_they_come, chunks
 from directqe.targets import Flat, by_sentence, relabel
 from directqe.text.languages import UNKNOWN, Languages, parse_pair
 from directqe.text.words import canonical, checked_tokenize
@@ -62,60 +63,74 @@ class Model:
         tokenized: bool = False,
         pair: str | None = None,
         glossary: Terms | None = None,
+        threshold: float | None = None,
     ) -> list[Prediction]:
         """One prediction for each pair, in order. With no `translations`, `sources` has rows as for `stream`.
 
         `tokenized` says that spaces already part the words. `pair` names other languages than the model's.
-        `glossary` is a file of terms, or a dict from each term to its translation.
+        `glossary` is a file of terms, or a dict from each term to its translation. `threshold` gives each a `verdict`.
         """
-        reading = self._reading(pair)
-        records = records_of(sources if translations is None else side_by_side(sources, translations), reading)
-        return list(
-            self._predict(list(self._tokenize(records, reading, tokenized)), reading, _glossary(glossary, reading))
-        )
+        options = self._options(pair, tokenized, glossary, threshold)
+        records = records_of(sources if translations is None else side_by_side(sources, translations), options.reading)
+        inputs = list(_tokenize(records, options))  # so that a fault shows before any work is done
+        return [prediction for _, prediction in self._results(chunks(inputs, _CHUNK), options)]
 
     def stream(
-        self, pairs: Any, *, tokenized: bool = False, pair: str | None = None, glossary: Terms | None = None
+        self,
+        pairs: Any,
+        *,
+        tokenized: bool = False,
+        pair: str | None = None,
+        glossary: Terms | None = None,
+        threshold: float | None = None,
     ) -> Iterator[Prediction]:
         """As `predict`, for rows too many to hold in memory: (source, translation) pairs, dicts or a data frame."""
-        reading = self._reading(pair)
-        return self.predict_records(records_of(pairs, reading), reading, tokenized, _glossary(glossary, reading))
+        options = self._options(pair, tokenized, glossary, threshold)
+        return (prediction for _, prediction in self.results(records_of(pairs, options.reading), options))
 
-    def predict_records(
-        self, records: Iterable[Record], reading: Reading, tokenized: bool, glossary: Glossary | None = None
-    ) -> Iterator[Prediction]:
-        return self._predict(self._tokenize(records, reading, tokenized), reading, glossary)
+    def results(
+        self, records: Iterable[Record], options: Options, at_once: bool = False
+    ) -> Iterator[tuple[Record, Prediction]]:
+        """`at_once` answers the records that have come, and does not wait for a whole chunk."""
+        return self._results((as_they_come if at_once else chunks)(_tokenize(records, options), _CHUNK), options)
 
     def estimate(self, examples: Sequence[Example]) -> Flat:
         return self.ensemble.combine([member.detect(examples) for member in self.members])
 
-    def _reading(self, pair: str | None) -> Reading:
-        return Reading(languages=parse_pair(pair) if pair else UNKNOWN, model_languages=self.languages)
+    def _options(self, pair: str | None, tokenized: bool, terms: Terms | None, threshold: float | None) -> Options:
+        reading = Reading(languages=parse_pair(pair) if pair else UNKNOWN, model_languages=self.languages)
+        return Options(reading, tokenized, _glossary(terms, reading), threshold)
 
-    def _tokenize(
-        self, records: Iterable[Record], reading: Reading, tokenized: bool
-    ) -> Iterator[tuple[Record, Example]]:
-        """Each record with its words, in their own characters."""
-        for record in records:
-            src, mt = (
-                checked_tokenize(record.text(role), language, tokenized, record.where(role))
-                for role, language in zip(("src", "mt"), languages_of(record, reading), strict=True)
-            )
-            yield record, Example(src=src, mt=mt)
-
-    def _predict(
-        self, inputs: Iterable[tuple[Record, Example]], reading: Reading, glossary: Glossary | None
-    ) -> Iterator[Prediction]:
-        for number, chunk in enumerate(chunks(inputs, _CHUNK)):
+    def _results(
+        self, inputs: Iterable[list[tuple[Record, Example]]], options: Options
+    ) -> Iterator[tuple[Record, Prediction]]:
+        for number, chunk in enumerate(inputs):
             records, examples = zip(*chunk, strict=True)
             if number == 0:
-                check_first_records(records, reading)
+                check_first_records(records, options.reading)
             estimates = self.estimate([_canonical(example) for example in examples])
             labelled = relabel(examples, self.ensemble.decide(estimates))
             for record, example, values in zip(records, labelled, by_sentence(examples, estimates), strict=True):
-                is_plural_form = record.other.get("plural_form") is not None
-                issues = find_issues(record.text("src"), record.text("mt"), glossary, is_plural_form=is_plural_form)
-                yield describe(record, example, values, self.main_score, issues)
+                src, mt, is_plural_form = (
+                    record.text("src"),
+                    record.text("mt"),
+                    record.other.get("plural_form") is not None,
+                )
+                issues = find_issues(src, mt, options.glossary, is_plural_form=is_plural_form)
+                yield (
+                    record,
+                    with_verdict(describe(record, example, values, self.main_score, issues), options.threshold),
+                )
+
+
+def _tokenize(records: Iterable[Record], options: Options) -> Iterator[tuple[Record, Example]]:
+    """Each record with its words, in their own characters."""
+    for record in records:
+        src, mt = (
+            checked_tokenize(record.text(role), language, options.tokenized, record.where(role))
+            for role, language in zip(("src", "mt"), languages_of(record, options.reading), strict=True)
+        )
+        yield record, Example(src=src, mt=mt)
 
 
 def _glossary(terms: Terms | None, reading: Reading) -> Glossary | None:

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any, TypedDict
+from typing import Any
+
+from typing_extensions import TypedDict  # pydantic, which describes it for the service, needs this one
 
 from directqe.checks.issue import Issue
 from directqe.data.tags import tag_names
@@ -29,6 +31,7 @@ class Prediction(TypedDict):
     scores: dict[str, float | None]
     risk: float | None
     critical: bool | None
+    verdict: str | None  # `pass` or `review`, given a threshold
     issues: list[Issue]
     src: str
     mt: str
@@ -53,6 +56,12 @@ def badness(prediction: Prediction) -> float:
     return score_of(prediction) + 2 * bool(prediction["critical"])
 
 
+def with_verdict(prediction: Prediction, threshold: float | None) -> Prediction:
+    if threshold is not None:
+        prediction["verdict"] = "pass" if badness(prediction) <= threshold else "review"
+    return prediction
+
+
 def describe(
     record: Record, labelled: Example, estimates: Mapping[str, Any], main_score: str | None, issues: list[Issue]
 ) -> Prediction:
@@ -71,6 +80,7 @@ def describe(
         scores={name: rounded(name) for name in SCORES},
         risk=rounded("critical"),
         critical=critical,
+        verdict=None,
         issues=issues,
         src=record.text("src"),
         mt=record.text("mt"),

@@ -25,14 +25,18 @@ def check_first_records(records: Sequence[Record], reading: Reading) -> None:
 def within_limits(document: Document, tokenized: bool) -> Iterator[Record]:
     """The records, with a fault on each that is too long to score."""
     for record in document.records():
-        for side, role in enumerate(("src", "mt")):
-            if len(record.text(role)) > MAX_WORDS:  # a shorter text can't hold too many words
-                language = languages_of(record, document.reading)[side]
-                try:
-                    checked_tokenize(record.text(role), language, tokenized, record.where(role))
-                except DirectQEError as fault:
-                    record.fault = record.fault or fault
+        for role, language in zip(("src", "mt"), languages_of(record, document.reading), strict=True):
+            record.fault = record.fault or length_fault(record.text(role), language, tokenized, record.where(role))
         yield record
+
+
+def length_fault(text: str, language: str | None, tokenized: bool, where: object) -> DirectQEError | None:
+    try:
+        if len(text) > MAX_WORDS:  # a shorter text can't hold too many words
+            checked_tokenize(text, language, tokenized, where)
+    except DirectQEError as fault:
+        return fault
+    return None
 
 
 @dataclass

@@ -18,6 +18,7 @@ from directqe.example import Example
 from directqe.formats.columns import COLUMN_NAMES, plain_name
 from directqe.outputs import Outputs
 from directqe.prediction.result import Prediction
+from directqe.prediction.wording import explanation
 from directqe.streams import chunks
 from directqe.targets import SCORES
 from directqe.terminal import marked
@@ -34,7 +35,7 @@ _SCHEMA = pa.schema(
     {"score": pa.float64(), "src": pa.string(), "mt": pa.string(), "probs": pa.list_(pa.float64())}
     | dict.fromkeys(("words", "tags", "gap_tags", "source_words", "source_tags"), _TEXTS)
     | {"spans": pa.list_(_SPAN), "scores": pa.struct(dict.fromkeys(SCORES, pa.float64()))}
-    | {"risk": pa.float64(), "critical": pa.bool_(), "issues": pa.list_(_ISSUE)}
+    | {"risk": pa.float64(), "critical": pa.bool_(), "verdict": pa.string(), "issues": pa.list_(_ISSUE)}
 )
 _TSV_LISTS = ("words", "tags", "gap_tags", "source_words", "source_tags")
 _TSV_SCORES = [f"score_{name}" for name in SCORES]
@@ -83,24 +84,17 @@ def write_tsv(predictions: Iterable[Prediction], carried: Carried, file: TextIO)
     """For a spreadsheet, so quoted as spreadsheets expect."""
     writer = csv.writer(file, "excel-tab", lineterminator="\n")
     carried_names = [spreadsheet_cell(column.name) for column in carried.values()]
-    names = ["score", "src", "mt", "errors", *_TSV_LISTS, *_TSV_SCORES, "risk", "critical", "issues"]
+    names = ["score", "src", "mt", "errors", *_TSV_LISTS, *_TSV_SCORES, "risk", "critical", "verdict", "issues"]
     writer.writerow([*names, *carried_names])
     for prediction in predictions:
         errors = " | ".join(span["text"] for span in prediction["spans"] or [])
         lists = [" ".join(map(without_spaces, prediction[name] or [])) for name in _TSV_LISTS]  # type: ignore[literal-required]
         others = [_as_text(prediction["input"].get(name)) or "" for name in carried]
         texts = map(spreadsheet_cell, (prediction["src"], prediction["mt"], errors, *lists))
-        estimates = (*prediction["scores"].values(), prediction["risk"], prediction["critical"])
+        estimates = (*prediction["scores"].values(), prediction["risk"], prediction["critical"], prediction["verdict"])
         writer.writerow(
-            [prediction["score"], *texts, *estimates, *map(spreadsheet_cell, [_issues_in_words(prediction), *others])]
+            [prediction["score"], *texts, *estimates, *map(spreadsheet_cell, [explanation(prediction), *others])]
         )
-
-
-def _issues_in_words(prediction: Prediction) -> str:
-    only_in = {"src": "source", "mt": "translation"}
-    return " | ".join(
-        f"{issue['kind']} only in the {only_in[issue['side']]}: {issue['text']}" for issue in prediction["issues"]
-    )
 
 
 def write_view(predictions: Iterable[Prediction], _: Carried, file: TextIO) -> None:
@@ -110,7 +104,11 @@ def write_view(predictions: Iterable[Prediction], _: Carried, file: TextIO) -> N
         score = "-" if example.score is None else f"{example.score:.3f}"
         console.print(f"{number:>5}  {score:>5} ", marked(example.src, example.source_tags), highlight=False)
         console.print(" " * 13, marked(example.mt, example.tags, example.gap_tags))
-        if remarks := list(filter(None, ["critical" if prediction["critical"] else "", _issues_in_words(prediction)])):
+        if remarks := list(
+            filter(
+                None, [prediction["verdict"], "critical" if prediction["critical"] else None, explanation(prediction)]
+            )
+        ):
             console.print(
                 " " * 13, inert(" | ".join(remarks)), style="bold", markup=False, highlight=False, emoji=False
             )

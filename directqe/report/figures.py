@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from directqe.metrics import THRESHOLDS
+from directqe.prediction.risk_control import GRID, Curve
 from directqe.pseudo.statistics import SCORE_BINS
 
 _MARKERS = {":": ".", "--": "x", "-": "o", "-.": "s"}
@@ -53,6 +54,13 @@ def predicted_against_gold(gold: np.ndarray, predicted: np.ndarray) -> str:
     axes = _axes("gold score", "predicted score")
     axes.plot([0, 1], [0, 1], color="0.7", linewidth=1)
     axes.scatter(gold, predicted, s=9, alpha=0.45, linewidths=0, rasterized=True)
+    return _image(axes)
+
+
+def passed_and_risk(curve: Curve) -> str:
+    axes, shown = _axes("threshold", "% of sentences"), curve.passed > 0
+    axes.plot(GRID, 100 * curve.share_passed, label="pass")
+    axes.plot(GRID[shown], 100 * curve.risk[shown], color="C3", label="unacceptable, of those that pass")
     return _image(axes)
 
 

@@ -8,21 +8,21 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from directqe.data.labelled import read_labels
 from directqe.data.prepared import Prepared
 from directqe.data.tags import TagLayout
-from directqe.example import Example, bad_share, with_gaps
+from directqe.example import Example, bad_share
 from directqe.formats.aligned import AlignedFiles, prefix_files
 from directqe.formats.record import EVALUATION, Reading
 from directqe.prediction.locate import find_model
+from directqe.prediction.risk_control import USUAL_MAX_HTER, USUAL_RISK, Curve, loosest_threshold, rows_needed
 from directqe.pseudo.dataset import read_rounds
 from directqe.pseudo.statistics import SCORE_BINS, measure
 from directqe.report import figures
-from directqe.storage import CURVES, MANIFEST, read_json, text_file
+from directqe.report.templates import template
+from directqe.storage import CURVES, MANIFEST, read_json, text_file, with_ending
 from directqe.targets import flatten, with_main_score
-from directqe.text.display import inert
 
 MAX_SENTENCES = 2000  # more would make the page slow to open and sort
 _COLUMNS = {
@@ -61,6 +61,7 @@ def write_report(
     gold = [with_main_score(example, main_score) for example in data.scored_splits(dev)[split]]
     measured = {name for scored in results["splits"] for name, metrics in results[scored].items() if metrics}
     predicted = _read_predictions(predictions / split, gold)
+    is_hter = main_score == "hter" and all(example.origin is None for example in gold)  # of real translations
     pictures = {
         **_score_figures(results, split, gold, predicted),
         "Thresholds": figures.threshold_curves(read_json(model / "thresholds.json"), results["model"]["thresholds"]),
@@ -68,9 +69,8 @@ def write_report(
         **_noise_figure(datasets, data.examples("train")),
         "Time for each stage": figures.stage_times(_seconds(benchmarks)),
     }
-    environment = Environment(loader=PackageLoader("directqe.report", "."), autoescape=True, undefined=StrictUndefined)
-    environment.filters["inert"], environment.globals["with_gaps"] = inert, with_gaps
-    page = environment.get_template("page.html").render(
+    page = template("page.html").render(
+        passing=_passing(gold, predicted, predictions / split) if is_hter else None,
         results=results,
         model=manifest,
         languages={name: pair["languages"] for name, pair in data.manifest().get("pairs", {}).items()},
@@ -92,6 +92,27 @@ def _read_predictions(prefix: Path, gold: Sequence[Example]) -> list[Example]:
         read_labels(Example(src=example.src, mt=example.mt), row, layout)
         for example, row in zip(gold, rows, strict=False)
     ]
+
+
+def _passing(gold: Sequence[Example], predicted: Sequence[Example], prefix: Path) -> dict[str, Any] | None:
+    """What `directqe threshold` finds with its defaults."""
+    is_critical = np.array(with_ending(prefix, "critical").read_text().split()) == "1"
+    true_hter, scores = (flatten(examples).get("hter") for examples in (gold, predicted))
+    if true_hter is None or scores is None:
+        return None
+    known = ~np.isnan(true_hter)
+    badness, is_unacceptable = np.where(is_critical, np.inf, scores)[known], true_hter[known] > USUAL_MAX_HTER
+    curve, threshold = Curve.of(badness, is_unacceptable), loosest_threshold(badness, is_unacceptable, USUAL_RISK)
+    return {
+        "image": figures.passed_and_risk(curve),
+        "max_hter": USUAL_MAX_HTER,
+        "risk": USUAL_RISK,
+        "rows": curve.rows,
+        "unacceptable": is_unacceptable.mean(),
+        "threshold": threshold,
+        "share": (badness <= (threshold or 0)).mean(),
+        "needed": rows_needed(curve, USUAL_RISK),
+    }
 
 
 def _score_rows(results: Mapping[str, Any], split: str) -> Iterator[tuple[str, Any, Any]]:

@@ -1,5 +1,6 @@
 """The one definition of a word: WMT's, which is jieba for Chinese and Moses for most other languages."""
 
+import hashlib
 import re
 import unicodedata
 from bisect import bisect_left
@@ -168,3 +169,8 @@ def sentence_key(words: Iterable[str]) -> str:
     """
     text = "".join(unicodedata.normalize("NFKC", "".join(words)).casefold().split())
     return _NOT_IN_KEY.sub("", text) or text
+
+
+def key_hash(key: str) -> int:
+    """In 64 bits."""
+    return int.from_bytes(hashlib.blake2b(key.encode(), digest_size=8).digest())

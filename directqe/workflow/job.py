@@ -28,6 +28,7 @@ class WorkflowJob:
     def __init__(self, snakemake: Any) -> None:
         self._snakemake, self._step = snakemake, Step.of(snakemake)
         self.plan = Plan(snakemake.config)
+        self.receipts = Receipts(Path(self.plan.results))
         self.out, self.threads = self._step.outputs[0], min(snakemake.threads, cpu_count())
 
     @property
@@ -65,14 +66,13 @@ class WorkflowJob:
         _log_to(self._snakemake.log[0])
         if self.plan.config.runtime.cpu_threads:
             os.environ[FIXED_THREADS] = "1"
-        receipts = Receipts(Path(self.plan.results))
         try:
-            receipts.withdraw(self._step)
-            inputs = receipts.input_digests(self._step)
+            self.receipts.withdraw(self._step)
+            inputs = self.receipts.input_digests(self._step)
             with claim_gpus(int(self._snakemake.resources.get("gpu", 0))):
                 validate_call(stage)(**arguments, **self._step.arguments)
-            receipts.issue(self._step, inputs)
-            receipts.save()
+            self.receipts.issue(self._step, inputs)
+            self.receipts.save()
         except DirectQEError as error:
             log.error("\nError: %s\n", inert(str(error)))
             sys.exit(1)

@@ -13,10 +13,10 @@ _LITTER = re.compile(rf"{MARKER}|\.snakemake_timestamp|\.DS_Store|Thumbs\.db|\._
 # With no receipt to go by: the names of the files in a folder that has a manifest, and of the predictions
 _OUR_NAMES = re.compile(
     r"((members|backbones)/\d+/)?"
-    r"((directqe|curves|thresholds|tokenizer|lexicon)\.json|(weights|ranges|initial|embeddings|aligner)\.safetensors|README\.md)"
+    r"((directqe|curves|thresholds|tokenizer|lexicon)\.json|(weights|ranges|initial|embeddings|aligner|seen)\.safetensors|README\.md)"
     rf"|{PART_NAME}\.parquet"
 )
-_PREDICTIONS = re.compile(r"(dev|test)(-.+)?\.(hter|tags|source_tags)")
+_PREDICTIONS = re.compile(r"(dev|test)(-.+)?\.(hter|tags|source_tags|critical)")
 
 
 def check_outputs(running: Collection[Step], user_inputs: Collection[Path], receipts: Receipts) -> None:

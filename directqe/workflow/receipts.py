@@ -4,14 +4,14 @@ import hashlib
 import json
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from directqe.config.pairs import ScoreScale
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import TRAINING_PARTS, Prepared
-from directqe.storage import MANIFEST, files_in, fingerprint, sha256, write_json
+from directqe.storage import MANIFEST, files_in, fingerprint, sha256, text_file, write_json
 from directqe.targets import SCORES
 
 MARKER = ".assembled"  # the declared output that stands for model/
@@ -78,6 +78,15 @@ class Receipts:
         for result, receipt in self.unsaved.items():
             write_json(self._path(result), asdict(receipt))
         self.unsaved.clear()
+
+    def amend(self, result: Path, name: str, change: Callable[[str], str]) -> None:
+        """Rewrite one of a result's files for people, unless someone else has edited it."""
+        receipt, file = self.read(result), result / name
+        if receipt and file.exists() and receipt.files.get(name) == sha256(file):
+            with text_file(file) as draft:
+                draft.write(change(file.read_text("utf-8")))
+            self.unsaved[result] = replace(receipt, files=receipt.files | {name: sha256(file)})
+            self.save()
 
     def withdraw(self, step: Step) -> None:
         for result in step.outputs:

@@ -4,6 +4,7 @@ It has no hook between building its graph of jobs and choosing among them, so th
 The Snakefile marks every input `ancient`, which leaves Snakemake to see only what is missing or forced.
 """
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -17,6 +18,7 @@ from snakemake.dag import DAG
 from directqe.config.loading import read_yaml
 from directqe.errors import DirectQEError
 from directqe.text.display import inert
+from directqe.workflow.forecast import WANTS_FORECAST, forecast
 from directqe.workflow.freshness import Freshness
 from directqe.workflow.ownership import check_outputs
 from directqe.workflow.plan import Plan
@@ -66,6 +68,8 @@ def _choose_by_receipts(plan: Plan) -> None:
             running = await _force(dag, jobs, freshness)
             if workflow.executor_plugin is not None:
                 check_outputs(running, freshness.user_inputs, freshness.receipts)
+            if os.environ.pop(WANTS_FORECAST, None):
+                print(inert(forecast(plan, running, workflow.cores)), file=sys.stderr)
             for job in jobs.values():
                 dag.reason(job).no_metadata = False  # it would warn that it can't see changes without its records
             if executes:

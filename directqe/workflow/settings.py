@@ -22,11 +22,11 @@ VERSIONS = {
     "pretrain": 2,
     "train_predictor": 2,
     "finetune": 4,
-    "ensemble": 4,
+    "ensemble": 5,
     "distill": 4,
-    "evaluate": 3,
+    "evaluate": 4,
     "study": 1,
-    "report": 2,
+    "report": 3,
 }
 
 Settings = dict[str, Any]

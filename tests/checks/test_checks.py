@@ -33,6 +33,7 @@ def found(src, mt, **options):
         ("5 people came in March", "3月来了五个人"),
         ("The museum opens at nine", "Das Museum öffnet um 9"),
         ("50% and 5% off", "%50 ve %5 indirim"),
+        ("from 9% to 10%", "%9 ile %10 arasında"),
         ("a 20% rise", "ein 20 %iger Anstieg"),
         ("%s of %d", "%2$d中の%1$s"),
         ("Hi {name}, {name}!", "Hallo {name}!"),
@@ -120,3 +121,14 @@ def test_a_glossary_term_may_be_inflected_and_have_several_translations(write):
 def test_a_glossary_with_no_term_is_refused(write):
     with pytest.raises(DirectQEError, match="at least one term"):
         Glossary.read(write("terms.tsv", "source\ttarget\nfolder\t\n"), Reading())
+
+
+def test_qts_tenth_argument_is_a_placeholder():
+    assert [(issue["kind"], issue["text"]) for issue in find_issues("%9 and %10", "%9 und", None)] == [
+        ("placeholder", "%10")
+    ]
+
+
+def test_a_term_that_is_no_text_is_named():
+    with pytest.raises(DirectQEError, match="'cat': None"):
+        Glossary([("cat", None)])

@@ -135,6 +135,7 @@ def test_inspect_agrees_with_pandas(results):
 
 
 def test_init_keeps_odd_paths_as_text(tmp_path):
+    (tmp_path / 'it\'s "#1": $x.tsv').write_text("猫\tแมว\n", "utf-8")
     directqe("init", "--pair", "ja-th", "--parallel", 'it\'s "#1": $x.tsv', cwd=tmp_path)
     (pair,) = load_config(yaml.safe_load((tmp_path / "directqe.yaml").read_text())).pairs
     assert (pair.languages, pair.parallel[0].table.url, pair.qe.train) == (("ja", "th"), 'it\'s "#1": $x.tsv', [])

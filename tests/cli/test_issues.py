@@ -17,7 +17,7 @@ def test_a_broken_placeholder_is_critical_in_every_output(command, write, tmp_pa
     command("predict MODEL --table in.tsv --out out.parquet")
     assert list(pd.read_parquet(tmp_path / "out.parquet").issues[1]) == broken["issues"]
     for format in ("tsv", "view"):
-        assert "placeholder only in the source: %s" in command(f"predict MODEL --table in.tsv --format {format}").stdout
+        assert "The placeholder %s is missing" in command(f"predict MODEL --table in.tsv --format {format}").stdout
 
 
 def test_filter_and_compare_never_prefer_a_critical_translation(command, write, tmp_path):

@@ -1,4 +1,5 @@
 import shutil
+import zipfile
 
 import pytest
 
@@ -32,3 +33,10 @@ def test_a_missing_language_or_a_file_that_is_no_archive_is_named(catalogues, wr
         read_catalogues(catalogues, ("en", "fr"))
     with pytest.raises(DirectQEError, match="a folder or a whole zip archive"):
         read_catalogues(write("de.po", 'msgid "a"'), ("en", "de"))
+
+
+def test_an_archive_that_unpacks_to_far_more_than_its_size_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "large.whl", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("de/LC_MESSAGES/a.po", "\n" * 2**25)
+    with pytest.raises(DirectQEError, match="unpacks to at most"):
+        read_catalogues(tmp_path / "large.whl", ("en", "de"))

@@ -16,7 +16,9 @@ pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is 
 @pytest.mark.parametrize("width", [32, 24], ids=["flash attention", "heads too narrow for it"])
 def test_outputs_and_gradients_in_bf16_are_close_to_those_of_a_cpu_in_fp32(width):
     torch.manual_seed(0)
-    config = transformers.BertConfig(hidden_size=width, intermediate_size=48, num_hidden_layers=2, num_attention_heads=2)
+    config = transformers.BertConfig(
+        hidden_size=width, intermediate_size=48, num_hidden_layers=2, num_attention_heads=2
+    )
     encoder = Bert(config.to_dict(), 0)
     add_adapters(encoder, 4)
     subwords, upstream = torch.randn(2, 5, 7, width)

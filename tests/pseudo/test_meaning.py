@@ -142,3 +142,11 @@ def test_taking_the_final_stops_off_keeps_each_other_label():
     assert bare == Example(src=["Hi"], mt=["嗨"], score=0.5, tags=[True], gap_tags=[True, False], source_tags=[True])
     question = Example(src=["Hi", "?"], mt=["嗨", "。"])
     assert styles.without_final_stops(question) == question
+
+
+def test_with_no_restyling_a_fragment_is_as_its_sentence_has_it(fitted):
+    noise = load_config({"pseudo": {"sources": [{"kind": "fragments"}], "restyle": False}}).pseudo.noise
+    fragments = [row for row in Rewriter(noise, fitted, None)(fitted.sample, Draw(1, 0, 0)) if row.src != row.ref]
+    assert fragments and all(
+        "".join(row.ref).lower() in "".join(fitted.sample[row.id].ref).lower() for row in fragments
+    )

@@ -1,7 +1,5 @@
-import os
 import re
 import shutil
-import subprocess
 from dataclasses import replace
 
 import pytest
@@ -9,6 +7,7 @@ import pytest
 from directqe.data.parquet import write_examples
 from directqe.data.prepared import Prepared
 from directqe.report.page import write_report
+from tests.report.browser import in_browser, needs_browser
 from tests.running import snakemake
 
 
@@ -16,7 +15,8 @@ def test_the_page_is_self_contained_and_has_every_part(results):
     page = (results / "report.html").read_text("utf-8")
     assert not re.search(r'(src|href)="(?!data:)', page)
     assert len(re.findall("<figcaption>", page)) == 8
-    assert "all words BAD, gaps OK" in page and page.count('lang="zh"') == 200 and "<mark>" in page
+    assert "all words BAD, gaps OK" in page and page.count('lang="zh"') == 300 and "<mark>" in page
+    assert page.index("What can skip post-editing") < page.index("<h2>Scores") and "post-edit</span>" in page
 
 
 def test_users_text_stays_text(results, tmp_path):
@@ -39,29 +39,11 @@ def test_users_text_stays_text(results, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium")
+@needs_browser
 def test_a_click_sorts_the_sentences_in_a_browser(results, write, tmp_path):
     click = '<script>document.querySelectorAll("th button")[2].click()</script>'
     page = write("page.html", (results / "report.html").read_text("utf-8") + click)
-    quiet = [
-        "--disable-gpu",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-        "--disable-quic",
-        "--disable-sync",
-    ]
-    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-    command = [
-        "chromium",
-        "--headless",
-        *quiet,
-        *as_root,
-        f"--user-data-dir={tmp_path}/profile",
-        "--dump-dom",
-        page.as_uri(),
-    ]
-    shown = subprocess.check_output(command, encoding="utf-8", timeout=90)
+    shown = in_browser(page, tmp_path)
     gold = [float(score) for score in re.findall(r"<tr><td>\d+</td><td>[\d.]+</td><td>([\d.]+)", shown)]
     assert len(gold) == 100 and gold == sorted(gold, reverse=True)
 

@@ -91,3 +91,9 @@ def test_a_model_that_can_not_be_downloaded_points_to_the_offline_preset(tmp_pat
     environment = os.environ | {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path)}
     run = snakemake(tmp_path, "results/_encoders/xlmr", env=environment, check=False)
     assert run.returncode and "configs/offline.yaml" in run.log
+
+
+def test_the_model_card_gives_the_scores_on_test_too(results):
+    dev, test = (results / "model/README.md").read_text("utf-8").split("## Scores on test\n")
+    pearson = json.loads((results / "eval.json").read_text())["test"]["hter"]["pearson"]
+    assert "## Scores on dev" in dev and f"| hter | pearson {pearson:.3f}" in test
