@@ -4,10 +4,12 @@ import json
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import sysconfig
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 import pandas as pd
 import pytest
@@ -85,6 +87,28 @@ def test_the_readme_leads_from_a_memory_and_an_xliff_job_to_a_filtered_memory(wh
     assert json.loads((tmp_path / "results/en-de/eval.json").read_text())["model"]["fine_tuned"]
     assert pd.read_csv(tmp_path / "scores.tsv", sep="\t").id.tolist() == list(range(200))
     assert [(tmp_path / name).read_text().count("<tu ") for name in ("good.tmx", "rest.tmx")] == [960, 240]
+
+
+def test_the_manual_leads_from_a_job_and_post_edits_to_verdicts_a_page_and_a_service(multilingual, wheel, tmp_path):
+    def sample(split):
+        sides = ((WORKFLOW_DIR / f"sample/qe/{split}.{side}").read_text("utf-8") for side in ("src", "mt", "pe"))
+        return list(zip(*map(str.splitlines, sides), strict=True))
+
+    post_edits = [("src", "mt", "pe"), *sample("train"), *sample("dev")]
+    (tmp_path / "post-edits.tsv").write_text("".join("\t".join(row) + "\n" for row in post_edits), "utf-8")
+    units = (
+        f'<trans-unit id="{row}"><source>{escape(src)}</source><target>{escape(mt)}</target></trans-unit>'
+        for row, (src, mt, _) in enumerate(sample("test"))
+    )
+    (tmp_path / "job.xlf").write_text(xliff_1(*units, target="zh"), "utf-8")
+    assert "Use --threshold" in shell(blocks("docs/decisions.md", "sh")[0], tmp_path, wheel)
+    notes = re.findall(r'<note from="directqe"[^>]*>score [\d.]+, (\w+)', (tmp_path / "checked.xlf").read_text("utf-8"))
+    assert len(notes) == 100 and set(notes) == {"pass", "review"}
+    assert f"<b>{notes.count('pass')} segments</b>" in (tmp_path / "review.html").read_text("utf-8")
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        free_port = str(listener.getsockname()[1])
+    script = "trap 'kill %1' EXIT\n" + blocks("docs/service.md", "sh")[0].replace("8000", free_port)
+    assert '"critical":true,"verdict":"review"' in shell(script, tmp_path, wheel | {"no_proxy": "127.0.0.1"})
 
 
 @pytest.mark.skipif(not (WORKFLOW_DIR / ".git").exists(), reason="not a git checkout")

@@ -1,0 +1,47 @@
+"""Whether the threshold command keeps its promise, over repeated splits of MLQE-PE's dev sets."""
+
+from typing import Any
+
+import numpy as np
+import typer
+
+import directqe
+from benchmarks.machine import save
+from benchmarks.public import MLQE_PE, Public
+from directqe.prediction.result import badness
+from directqe.prediction.risk_control import USUAL_MAX_HTER, loosest_threshold
+
+PAIRS = ("en-de", "en-zh", "et-en", "ne-en", "ro-en", "ru-en", "si-en")
+RISKS, SPLITS = (0.1, 0.2), 1000
+
+
+def over_splits(scores: np.ndarray, is_unacceptable: np.ndarray, risk: float) -> dict[str, float]:
+    """One half of the rows chooses the threshold, and the other judges it. With no threshold, none passes."""
+    random, kept, shares = np.random.default_rng(0), 0, []
+    for _ in range(SPLITS):
+        chosen_on, judged_on = np.array_split(random.permutation(len(scores)), 2)
+        threshold = loosest_threshold(scores[chosen_on], is_unacceptable[chosen_on], risk)
+        passed = judged_on[scores[judged_on] <= (-1 if threshold is None else threshold)]
+        kept += is_unacceptable[passed].sum() <= risk * len(passed)
+        shares += [] if threshold is None else [len(passed) / len(judged_on)]
+    return {
+        "promise_kept": int(kept) / SPLITS,
+        "has_threshold": len(shares) / SPLITS,
+        "share_passed": round(float(np.mean(shares or [0])), 3),
+    }
+
+
+def main(model: str = directqe.DEFAULT_MODEL, mirror: str | None = None) -> None:
+    loaded, public, figures = directqe.load(model), Public(mirror), dict[str, Any]()
+    for pair in PAIRS:
+        archive = f"{MLQE_PE}/post-editing/dev/{pair}-dev.tar.gz"
+        src, mt, hter = (public.lines(archive, f"{pair}-dev/dev.{ending}") for ending in ("src", "mt", "hter"))
+        scores = np.array(list(map(badness, loaded.predict(src, mt, pair=pair, tokenized=True))))
+        is_unacceptable = np.array(hter, float) > USUAL_MAX_HTER
+        figures[pair] = {"unacceptable": float(is_unacceptable.mean())}
+        figures[pair] |= {f"risk {risk}": over_splits(scores, is_unacceptable, risk) for risk in RISKS}
+    save("promise", figures)
+
+
+if __name__ == "__main__":
+    typer.run(main)
