@@ -9,6 +9,7 @@ import typer
 
 from benchmarks.machine import RESULTS, save
 from directqe.config.loading import load_config
+from directqe.config.settings import Augmentation
 from directqe.data.parquet import write_examples
 from directqe.data.prepared import Prepared
 from directqe.example import Example
@@ -72,7 +73,7 @@ def _finetune(prepared: Path, size: int, start: Path | None, encoder: Path, out:
         backbone_folder=encoder,
         backbone=CONFIG.backbones[BACKBONE],
         settings=settings,
-        failures=settings.failures,
+        augmentation=Augmentation(failures=settings.failures),
         seed=CONFIG.seed,
         job=Job(out, threads=cpu_count()),
     )

@@ -2,7 +2,7 @@
 # The terms of all its data allow commercial use. Of en-cs and en-ja it sees no post-edits or assessments.
 results_dir: results/multilingual
 start_from: null
-prepare: {max_labelled: 20000, max_pairs: 8000, held_out_pairs: 40, dev_share: 0.01}
+prepare: {max_pairs: 8000, held_out_pairs: 40, dev_share: 0.01}
 pseudo:
   rounds: 1
   shards: 1

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from directqe.assembly.assemble import assemble
 from directqe.config.loading import load_config
-from directqe.config.settings import Runtime
+from directqe.config.settings import Augmentation, Runtime
 from directqe.config.whole import Config
 from directqe.data.prepare import prepare
 from directqe.models.importing import import_encoder
@@ -158,5 +158,5 @@ class Stages:
 
     def finetune(self, out, pretrained=None, train=None, **changes):
         inputs = {"train": train or self.data / "train.parquet", "dev": [self.data / "dev.parquet"], "weights": {}}
-        inputs |= {"start": pretrained, "failures": changes.pop("failures", 0.05)}
+        inputs |= {"start": pretrained, "augmentation": Augmentation(failures=changes.pop("failures", 0.05))}
         return self._train(finetune, out, self.config.finetune, changes, **inputs)

@@ -189,11 +189,24 @@ class Member(Settings):
     seed: NonNegativeInt | None = None
 
 
-class Finetune(DetectorTraining):
+class Augmentation(Settings):
+    """What fine-tuning adds to the real examples. By default, nothing."""
+
+    failures: Share = 0
+    replay: Weight = 0
+    unstopped: Share = 0
+    critical_repeats: PositiveInt = 1
+    critical_from_da: tuple[Share, Share] | None = None
+
+    @model_validator(mode="after")
+    def _da_limits_rise(self) -> Self:
+        if self.critical_from_da and self.critical_from_da[0] >= self.critical_from_da[1]:
+            raise ValueError("the first limit of critical_from_da must be below the second")
+        return self
+
+
+class Finetune(DetectorTraining, Augmentation):
     epochs: PositiveInt
-    failures: Share
-    replay: Weight
-    unstopped: Share
     backbone: Name | None
     members: Annotated[list[Member], Field(min_length=1)] | None
 

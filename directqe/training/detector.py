@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from directqe.config.settings import BackboneSettings, DetectorTraining
+from directqe.config.settings import Augmentation, BackboneSettings, DetectorTraining
 from directqe.data.parquet import ExampleFile, read_examples
 from directqe.data.prepared import Prepared
 from directqe.example import Example
@@ -70,23 +70,23 @@ def finetune(
     backbone_folder: Path,
     backbone: BackboneSettings,
     settings: DetectorTraining,
-    failures: float,
-    replay: float = 0,
-    unstopped: float = 0,
+    augmentation: Augmentation,
     seed: int,
     job: Job,
 ) -> None:
-    """Train on whichever labels the training split has, and on a `replay` of the `pseudo` shards."""
+    """Train on whichever labels the training split has, and on a replay of the `pseudo` shards."""
     excluded = Prepared(prepared).excluded_keys() if prepared and pseudo else set()
-    sampling = Sampling(weights, excluded, failures, unstopped, replay, pseudo)
+    sampling = Sampling(weights, excluded, augmentation, pseudo)
 
     def build() -> Task:
         detector, passes = first_detector(start, backbone, backbone_folder), [[train]] * (settings.epochs or 1)
         targets = targets_in([train, *pseudo])
+        if augmentation.critical_from_da and "da" in targets:
+            targets.add("critical")
         return detector_task(detector, passes, targets, read_examples(dev), matching(settings, passes), seed, sampling)
 
     inputs = (train, dev, pseudo, sorted(excluded), start, backbone_folder)
-    run_stage(build, job, seed, (inputs, weights, backbone, settings, failures, unstopped, replay))
+    run_stage(build, job, seed, (inputs, weights, backbone, settings, augmentation))
 
 
 def first_detector(start: Path | None, backbone: BackboneSettings, backbone_folder: Path) -> Detector:

@@ -1,13 +1,14 @@
 """Which of the examples that were read a detector trains on, and how often."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain, groupby, islice
 from operator import attrgetter
 from pathlib import Path
 
 import numpy as np
 
+from directqe.config.settings import Augmentation
 from directqe.data.overlap import without_overlap
 from directqe.data.parquet import ExampleFile, from_table
 from directqe.errors import DirectQEError
@@ -23,16 +24,17 @@ _REPLAYED_ORIGINS = ("meaning", "fragments", "failures")  # those that say wheth
 class Sampling:
     weights: Mapping[str, float] = field(default_factory=dict)  # by dataset: how often each example is seen in a pass
     excluded: set[str] = field(default_factory=set)  # the keys of sentences that must not be seen
-    failures: float = 0  # the share that is seen as a gross failure too
-    unstopped: float = 0  # the share that is seen with no full stop on either side
-    replay: float = 0  # pseudo examples to add for each example
-    pseudo: Sequence[Path] = ()  # the shards that they come from
+    augmentation: Augmentation = field(default_factory=Augmentation)
+    pseudo: Sequence[Path] = ()  # the shards to replay
 
     def __call__(self, examples: Sequence[Example], random: np.random.Generator) -> list[Example]:
-        real = self._resample(examples, random)
-        if self.unstopped:
-            real = [without_final_stops(example) if random.random() < self.unstopped else example for example in real]
-        return with_failures(real, self.failures, random) + self._replayed(round(self.replay * len(real)), random)
+        added, real = self.augmentation, self._resample(examples, random)
+        real += [example for example in real if example.critical] * (added.critical_repeats - 1)
+        if added.critical_from_da:
+            real = [_critical_from_da(example, *added.critical_from_da) for example in real]
+        if added.unstopped:
+            real = [without_final_stops(example) if random.random() < added.unstopped else example for example in real]
+        return with_failures(real, added.failures, random) + self._replayed(round(added.replay * len(real)), random)
 
     def _replayed(self, count: int, random: np.random.Generator) -> list[Example]:
         """Whole runs of the rows of one pair, so that twins stay together."""
@@ -55,3 +57,10 @@ class Sampling:
         weights = np.array([self.weights.get(example.dataset or "", 1.0) for example in examples])
         counts = (weights + random.random(len(weights))).astype(int)
         return [example for example, count in zip(examples, counts, strict=True) for _ in range(count)]
+
+
+def _critical_from_da(example: Example, harmless: float, critical: float) -> Example:
+    """Assessors keep the worse part of their scale for a meaning that is lost. Between the limits, it may be either."""
+    if example.critical is not None or example.da is None or harmless < example.da < critical:
+        return example
+    return replace(example, critical=example.da >= critical)

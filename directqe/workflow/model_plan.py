@@ -4,6 +4,7 @@ from itertools import chain, cycle, islice
 from pathlib import Path
 from typing import Any
 
+from directqe.config.settings import Augmentation
 from directqe.config.whole import ModelSettings
 from directqe.pseudo.dataset import shard_paths
 from directqe.storage import MANIFEST
@@ -143,14 +144,13 @@ class ModelPlan:
 
     def finetune_settings(self, number: int) -> Settings:
         finetune, member = self._config.finetune, self._layout.members[number]
+        augmentation = set(Augmentation.model_fields)
         return settings(
             "finetune",
             backbone=self._layout.backbone(member.backbone),
-            settings=finetune.model_dump(exclude={"members", "backbone", "failures", "replay", "unstopped"}),
+            settings=finetune.model_dump(exclude={"members", "backbone", *augmentation}),
+            augmentation=finetune.model_dump(include=augmentation),
             weights=self._weights,
-            failures=finetune.failures,
-            replay=finetune.replay,
-            unstopped=finetune.unstopped,
             seed=self._config.seed + number if member.seed is None else member.seed,
         )
 

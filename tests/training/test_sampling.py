@@ -2,6 +2,7 @@ from collections import Counter
 
 import numpy as np
 
+from directqe.config.settings import Augmentation
 from directqe.data.parquet import write_examples
 from directqe.example import Example
 from directqe.text.words import sentence_key
@@ -18,12 +19,22 @@ def test_replay_adds_whole_twins_that_have_a_verdict_and_are_in_no_dev_set(tmp_p
     ]
     write_examples(tmp_path / "shard.parquet", pseudo)
     excluded = {sentence_key([f"s{row}"]) for row in range(30)}
-    sampling = Sampling(excluded=excluded, replay=0.5, pseudo=[tmp_path / "shard.parquet"])
+    sampling = Sampling(excluded=excluded, augmentation=Augmentation(replay=0.5), pseudo=[tmp_path / "shard.parquet"])
     replayed = sampling(REAL, np.random.default_rng(0))[len(REAL) :]
     assert Counter((row.origin, row.critical) for row in replayed) == {("meaning", False): 50, ("meaning", True): 50}
     assert set(Counter(row.id for row in replayed).values()) == {2} and min(row.id for row in replayed) >= 30
 
 
 def test_a_share_of_real_rows_lose_both_stops_and_keep_their_score():
-    seen = Counter((*row.src, *row.mt, row.score) for row in Sampling(unstopped=0.25)(REAL, np.random.default_rng(0)))
+    sampling = Sampling(augmentation=Augmentation(unstopped=0.25))
+    seen = Counter((*row.src, *row.mt, row.score) for row in sampling(REAL, np.random.default_rng(0)))
     assert len(seen) == 2 and 35 <= seen["real", "echt", 0.5] <= 65
+
+
+def test_assessments_at_either_end_give_a_verdict_and_only_the_labelled_critical_rows_are_repeated():
+    labels = [(0.25, None), (0.4, None), (0.6, None), (0.9, False), (None, True), (None, None)]
+    rows = [Example(src=["a"], mt=["b"], da=da, critical=critical) for da, critical in labels]
+    sampling = Sampling(augmentation=Augmentation(critical_repeats=3, critical_from_da=(0.25, 0.6)))
+    seen = Counter((row.da, row.critical) for row in sampling(rows, np.random.default_rng(0)))
+    assert seen == {(0.25, False): 1, (0.4, None): 1, (0.6, True): 1, (0.9, False): 1, (None, True): 3, (None, None): 1}
+    assert [row.critical for row in rows] == [critical for _, critical in labels]
