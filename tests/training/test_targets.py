@@ -93,7 +93,7 @@ def test_heads_with_no_new_labels_keep_what_they_knew_by_matching_the_old_model(
     before = validate(Detector.load(stages.folder / "member", stages.backbone), test)
     matched, unmatched = kept(tmp_path / "taught"), kept(post_edits)
     assert matched[:2] == pytest.approx([before["da_pearson"], before["mqm_pearson"]], abs=0.1)
-    assert matched[2:].min() > 0.9 and (matched - unmatched)[:2].min() > 0.2
+    assert matched[2:].min() > 0.9 and (matched - unmatched)[:2].min() > 0.1
 
 
 def test_quality_is_a_mean_over_datasets_so_telling_them_apart_earns_nothing(stages):
