@@ -74,7 +74,7 @@ def test_with_no_labels_the_pretrained_detector_is_the_model_even_in_unspaced_sc
     assert (evaluation["dev_data"], evaluation["model"]["fine_tuned"]) == ("held-out pseudo data", False)
     assert evaluation["intervals"]["dev"]["sentence"]["pearson"][0] > 0.1  # which, unlike MCC, no threshold tunes
     assert len(evaluation["model"]["trained"]) == 6
-    assert files == {"dev.hter", "dev.tags", "dev.source_tags"}
+    assert files == {"dev.hter", "dev.critical", "dev.tags", "dev.source_tags"}
 
 
 def test_a_distilled_model_follows_its_teacher_and_loads_like_any_other(tmp_path):
