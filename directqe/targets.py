@@ -103,6 +103,17 @@ def by_sentence(examples: Sequence[Example], flat: Flat) -> Iterator[dict[str, A
         }
 
 
+def take(examples: Sequence[Example], flat: Flat, rows: Sequence[int]) -> Flat:
+    """The values of the examples at `rows`, in that order."""
+    taken = {}
+    for name, values in flat.items():
+        counts = np.array(list(map(TARGETS[name].count, examples)), int)
+        starts, taken_counts = np.cumsum(counts) - counts, counts[rows]
+        shifts = starts[rows] - (np.cumsum(taken_counts) - taken_counts)
+        taken[name] = values[np.arange(taken_counts.sum()) + np.repeat(shifts, taken_counts)]
+    return taken
+
+
 def with_labels(example: Example, labels: Mapping[str, Any], replacing: Iterable[str] = TARGETS) -> Example:
     """A copy in which each target of `replacing` has its value in `labels`, or none."""
     fields: dict[str, Any] = {TARGETS[name].field: labels.get(name) for name in replacing}

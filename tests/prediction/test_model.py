@@ -37,6 +37,17 @@ def test_a_score_does_not_depend_on_batch_mates(model):
     assert together == pytest.approx(alone, abs=0.005)
 
 
+def test_a_repeated_pair_is_scored_once_and_keeps_its_places(model, monkeypatch):
+    pairs, rows = [*zip(SOURCES[:3], TRANSLATIONS, strict=False), (SOURCES[0], "")], [0, 1, 0, 3, 2, 1, 3]
+    expected, detect, counts = model.predict(pairs), Detector.detect, set()
+    monkeypatch.setattr(Detector, "detect", lambda self, examples: counts.add(len(examples)) or detect(self, examples))
+    repeated = model.predict([pairs[row] for row in rows])
+    assert counts == {4}
+    for prediction, row in zip(repeated, rows, strict=True):
+        assert prediction["probs"] == pytest.approx(expected[row]["probs"], abs=1e-3)
+        assert prediction["score"] == pytest.approx(expected[row]["score"], abs=1e-3)
+
+
 def test_the_fast_form_of_a_detector_agrees_with_the_trained_one(stages, tmp_path):
     detector, dev = (
         Detector.load(stages.finetune(tmp_path / "member"), stages.backbone),
