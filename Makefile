@@ -1,4 +1,6 @@
-PYTHON ?= python3
+PYTHON ?= python$(file <.python-version)
+# COMET needs NumPy 1, which has no build for a later Python than 3.12.
+COMET_PYTHON ?= python3.11
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 READY := .venv/.installed
 
@@ -39,6 +41,6 @@ $(READY): envs/requirements.txt pyproject.toml
 	touch $@
 
 .venv-comet/.installed: envs/comet.txt
-	$(PYTHON) -m venv .venv-comet
+	$(COMET_PYTHON) -m venv .venv-comet
 	.venv-comet/bin/pip install --quiet -r envs/comet.txt
 	touch $@

@@ -7,10 +7,7 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import chain, islice
 from queue import Empty, Queue
 from threading import Thread
-from typing import NamedTuple, TypeVar
-
-T = TypeVar("T")
-R = TypeVar("R")
+from typing import NamedTuple
 
 _PATIENCE_SECONDS = 0.02
 
@@ -19,13 +16,13 @@ class _End(NamedTuple):
     error: Exception | None
 
 
-def chunks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+def chunks[T](items: Iterable[T], size: int) -> Iterator[list[T]]:
     rest = iter(items)
     while chunk := list(islice(rest, size)):
         yield chunk
 
 
-def as_they_come(items: Iterable[T], size: int) -> Iterator[list[T]]:
+def as_they_come[T](items: Iterable[T], size: int) -> Iterator[list[T]]:
     """As `chunks`, but a chunk also ends where the next item keeps it waiting. Another thread reads ahead."""
     arrivals: Queue[T | _End] = Queue(size)
 
@@ -56,7 +53,7 @@ def as_they_come(items: Iterable[T], size: int) -> Iterator[list[T]]:
         yield chunk
 
 
-def map_in_processes(function: Callable[[T], R], items: Iterable[T], processes: int) -> Iterator[R]:
+def map_in_processes[T, R](function: Callable[[T], R], items: Iterable[T], processes: int) -> Iterator[R]:
     """`map`, in order, reading only a few items ahead. Short inputs never pay for starting processes."""
     rest = iter(items)
     first = list(islice(rest, 4))

@@ -2,16 +2,16 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.11
+  - python=3.14
   - pip
   - pip:
       - filelock==4.7.0
-      - huggingface_hub==2.9.0
+      - huggingface_hub==2.10.0
       - Jinja2==3.1.6
       - langcodes==3.5.2
       - lxml==6.2.1
       - matplotlib==3.11.2
-      - numpy==2.4.6
+      - numpy==2.6.0
       - openpyxl==3.1.5
       - platformdirs==4.16.0
       - polib==1.2.0
@@ -21,16 +21,16 @@ dependencies:
       - pydantic==2.14.4
       - PyYAML==6.0.5
       - RapidFuzz==4.1.0
-      - regex==2026.12.32
+      - regex==2027.1.8
       - rich==15.0.0
       - rjieba==0.2.2
       - sacremoses==0.2.0
       - safetensors==0.8.0
-      - scipy==1.17.1
+      - scipy==1.18.1
       - sentencepiece==0.2.3
       - snakemake==9.27.2
       - tokenizers==0.23.3
-      - torch==2.13.0
+      - torch==2.16.0
       - transformers==5.27.1
-      - typer==0.35.0
+      - typer==0.37.1
       - xopen==2.1.0

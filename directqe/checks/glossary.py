@@ -31,7 +31,7 @@ class Glossary:
         self._terms = regex.compile(pattern, _FOLDED, terms=list(self._translations))
 
     @classmethod
-    def read(cls, path: Path, reading: Reading) -> "Glossary":
+    def read(cls, path: Path, reading: Reading) -> Glossary:
         """From any format that has both sides."""
         document = open_table(path, Reading(PARALLEL, {}, "utf-8", reading.languages, reading.model_languages))
         glossary = cls((record.text("src"), record.text("mt") or record.text("ref")) for record in of_pair(document))

@@ -1,8 +1,6 @@
 """What an exact check reports."""
 
-from typing import Literal
-
-from typing_extensions import TypedDict  # pydantic, which describes it for the service, needs this one
+from typing import Literal, TypedDict
 
 Side = Literal["src", "mt"]
 

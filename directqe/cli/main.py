@@ -298,7 +298,7 @@ def _scorer(
     precision: str,
     glossary: Path | None = None,
     threshold: float | None = None,
-) -> "Scorer":
+) -> Scorer:
     from directqe.cli.inputs import reading_of
     from directqe.cli.scorer import Scorer
     from directqe.formats.record import SCORING

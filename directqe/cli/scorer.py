@@ -38,7 +38,7 @@ class Scorer:
         self.files = [self.folder, *filter(None, [glossary])]  # that no output may replace
 
     @cached_property
-    def model(self) -> "Model":
+    def model(self) -> Model:
         from directqe.models.hardware import keep_freed_memory
         from directqe.prediction.model import Model
 

@@ -58,7 +58,7 @@ class Columns:
         self._other = [(place, name) for place, name in enumerate(self.names) if place not in texts]
 
     @classmethod
-    def without_header(cls, top: Sequence[Sequence[str]], reading: Reading, where: object) -> "Columns":
+    def without_header(cls, top: Sequence[Sequence[str]], reading: Reading, where: object) -> Columns:
         """Columns by number. With none chosen, a table has two: the source, then the translation."""
         if not reading.columns:
             return cls(["", ""], Reading(reading.purpose, {"src": 1, "mt": 2}), where)

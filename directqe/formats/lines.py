@@ -9,6 +9,7 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
+from compression import zstd
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -19,11 +20,6 @@ from xopen import xopen
 from directqe.errors import DirectQEError, unexpected
 from directqe.formats.record import Place
 from directqe.storage import without_compression
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 STDIN = Path("-")
 MAX_LINE_BYTES = 2**20

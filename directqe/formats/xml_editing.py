@@ -17,9 +17,9 @@ class Element:
     attributes: dict[str, str]
     start: int  # this and `content_end`, where the end tag starts, are offsets in the file's bytes
     content_end: int = 0
-    children: list["Element"] = field(default_factory=list)
+    children: list[Element] = field(default_factory=list)
 
-    def named(self, *names: str) -> list["Element"]:
+    def named(self, *names: str) -> list[Element]:
         return [child for child in self.children if child.name in names]
 
     def markup(self, name: str, attributes: Mapping[str, str], text: str) -> str:

@@ -119,7 +119,7 @@ class Batch:
         """[B, T], True for the subwords of the MT's words."""
         return self.word_of_subword < len(self.row_of_word)
 
-    def to(self, device: torch.device) -> "Batch":
+    def to(self, device: torch.device) -> Batch:
         names = (attribute.name for attribute in fields(self) if attribute.name != "labels")
         tensors = {name: getattr(self, name).to(device, non_blocking=True) for name in names}
         labels = {name: values.to(device, non_blocking=True) for name, values in self.labels.items()}

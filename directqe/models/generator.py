@@ -35,7 +35,7 @@ class Generator(Network):
         return {"candidate_count": len(self.candidates)}
 
     @classmethod
-    def new(cls, backbone: Backbone, target_words: Iterable[str]) -> "Generator":
+    def new(cls, backbone: Backbone, target_words: Iterable[str]) -> Generator:
         vocabulary = backbone.vocabulary
         if vocabulary.mask == NO_MASK:
             raise unexpected("generator.backbone", "an encoder whose tokenizer has a mask token", "one without")

@@ -28,7 +28,7 @@ class Sides(NamedTuple):
     in_target: Tensor
 
     @classmethod
-    def of(cls, batch: Batch) -> "Sides":
+    def of(cls, batch: Batch) -> Sides:
         in_target = batch.flags[..., IN_MT].roll(-1, 1) | batch.flags[..., IN_MT]  # from the <s> before the MT
         return cls(batch.attention_mask & ~in_target, in_target)
 

@@ -3,14 +3,11 @@
 import os
 import time
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
 
 import psutil
 import torch
 
 from directqe.machine import FIXED_THREADS, cpu_count, own_cpus
-
-T = TypeVar("T")
 
 _WINDOW_SECONDS = 0.3  # the kernel counts in hundredths
 
@@ -41,7 +38,7 @@ class FreeCpus:
 FREE_CPUS = FreeCpus()  # its first window is the time that the model takes to load
 
 
-def on_free_cpus(batches: Iterable[T]) -> Iterator[T]:
+def on_free_cpus[T](batches: Iterable[T]) -> Iterator[T]:
     """The same batches, with torch's threads chosen anew for each, and put back at the end."""
     most = torch.get_num_threads()
     try:

@@ -15,7 +15,7 @@ class Ensemble:
     thresholds: dict[str, float]  # by the names in each target's `cuts`
 
     @classmethod
-    def fit(cls, members: Sequence[Flat], gold: Flat, inherited: Mapping[str, float] | None = None) -> "Ensemble":
+    def fit(cls, members: Sequence[Flat], gold: Flat, inherited: Mapping[str, float] | None = None) -> Ensemble:
         """Where dev has no labels, the members count equally, and a threshold is inherited or halfway to its class."""
         names = [name for name in members[0] if all(name in member for member in members)]
         weights = {name: _weights([member[name] for member in members], gold.get(name)) for name in names}

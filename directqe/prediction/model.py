@@ -43,7 +43,7 @@ class Model:
     @classmethod
     def load(
         cls, path: str | Path, device: str | None = None, precision: str = "auto", backbones: Sequence[Path] = ()
-    ) -> "Model":
+    ) -> Model:
         """`backbones` may have a folder for each member, in place of the model's own."""
         folder, manifest = find_model(path)
         chosen = hardware.named_device(device) if device else hardware.best_device()

@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import groupby
-from typing import Any
-
-from typing_extensions import TypedDict  # pydantic, which describes it for the service, needs this one
+from typing import Any, TypedDict
 
 from directqe.checks.issue import Issue
 from directqe.data.tags import tag_names

@@ -30,7 +30,7 @@ class Curve:
     unacceptable: np.ndarray
 
     @classmethod
-    def of(cls, badness: np.ndarray, is_unacceptable: np.ndarray) -> "Curve":
+    def of(cls, badness: np.ndarray, is_unacceptable: np.ndarray) -> Curve:
         counts = (np.searchsorted(np.sort(part), GRID, side="right") for part in (badness, badness[is_unacceptable]))
         return cls(len(badness), *counts)
 

@@ -26,7 +26,7 @@ class Aligner:
     probabilities: np.ndarray  # for each link: of its target word, given its source word
 
     @classmethod
-    def train(cls, pairs: Iterable[Example]) -> "Aligner":
+    def train(cls, pairs: Iterable[Example]) -> Aligner:
         pairs = [pair for pair in pairs if pair.ref and 0 < len(pair.src) * len(pair.ref) <= _MOST_LINKS]
         words = list(dict.fromkeys(word.lower() for pair in pairs for word in (*pair.src, *(pair.ref or []))))
         ids = _numbered(words)
@@ -49,7 +49,7 @@ class Aligner:
         write_weights(path, {name: torch.from_numpy(array) for name, array in arrays.items()})
 
     @classmethod
-    def load(cls, path: Path, words: list[str]) -> "Aligner":
+    def load(cls, path: Path, words: list[str]) -> Aligner:
         return cls(words, **{name: tensor.numpy() for name, tensor in read_weights(path).items()})
 
     @cached_property
@@ -60,7 +60,8 @@ class Aligner:
         """[reference words, source words]"""
         keys = _keys(pair, self._ids)
         places = np.searchsorted(self.links, keys).clip(max=len(self.links) - 1)
-        return np.where(self.links[places] == keys, self.probabilities[places], _UNSEEN)
+        probabilities: np.ndarray = np.where(self.links[places] == keys, self.probabilities[places], _UNSEEN)
+        return probabilities
 
     def sources(self, pair: Example) -> np.ndarray:
         """For each word of the reference, the place of the source word that it translates."""

@@ -37,7 +37,7 @@ class Fitted:
         return Side(self.languages[0], sources), Side(self.languages[1], targets)
 
     @classmethod
-    def load(cls, folder: Path) -> "Fitted":
+    def load(cls, folder: Path) -> Fitted:
         manifest, lexicon = read_manifest(folder, _KIND), read_json(folder / _LEXICON)
         aligner, sample = Aligner.load(folder / _ALIGNER, lexicon["aligned_words"]), read_examples([folder / _SAMPLE])
         return cls(Edits(**manifest["edits"]), lexicon["words"], aligner, manifest["languages"], sample)

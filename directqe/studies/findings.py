@@ -15,7 +15,7 @@ class Measured:
 
     values: np.ndarray  # NaN where it is undefined
 
-    def __sub__(self, other: "Measured") -> "Measured":
+    def __sub__(self, other: Measured) -> Measured:
         return Measured(self.values - other.values)
 
     def summary(self) -> dict[str, Any]:

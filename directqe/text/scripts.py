@@ -33,7 +33,7 @@ def check_sides(pairs: Sequence[tuple[str, str]], languages: Languages, where: o
 
 
 @cache
-def _letters_of(tag: str | None) -> "regex.Pattern[str] | None":
+def _letters_of(tag: str | None) -> regex.Pattern[str] | None:
     if not (tag := standard_tag(tag)):
         return None
     script = Language.get(tag).maximize().script or ""

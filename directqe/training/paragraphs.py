@@ -17,7 +17,7 @@ _MOST_SENTENCES = 5
 def with_paragraphs(examples: Sequence[Example], share: float, random: np.random.Generator) -> list[Example]:
     """A share of the examples are joined to others that have the same dataset and the same kinds of label."""
     result, alike = [], defaultdict(list)
-    for example in (examples[row] for row in random.permutation(len(examples))):
+    for example in (examples[row] for row in random.permutation(len(examples)).tolist()):
         if example.src and example.mt and random.random() < share:
             alike[example.dataset, frozenset(labelled_targets(example))].append(example)
         else:

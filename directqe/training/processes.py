@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
 
 import torch
 from torch import Tensor, distributed, nn
@@ -17,8 +16,6 @@ from torch.utils.data import DataLoader, IterableDataset
 from directqe.errors import DirectQEError
 from directqe.models.hardware import set_up
 from directqe.training.stream import Position, Step, Stream
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ class ProcessGroup:
             distributed.all_reduce(values := values.clone())
         return values
 
-    def broadcast(self, value: T) -> T:
+    def broadcast[T](self, value: T) -> T:
         """The main process's value, so that all processes take the same decision."""
         values = [value]
         if self.world_size > 1:

@@ -49,7 +49,7 @@ def teach(
             rows = with_failures(from_table(table), failures, np.random.default_rng([seed, block]))
             labelled = list(relabel(rows, model.estimate(rows), taught if keeps_labels else TARGETS))
             if keeps_labels and "critical" in taught:
-                labelled = list(map(_with_own_verdict, labelled, rows))
+                labelled = list(map(_with_own_verdict, labelled, rows, strict=True))
             yield to_table(labelled, layout)
             progress.advance(len(rows), (block + 1) / file.blocks)
 

@@ -29,7 +29,7 @@ class Step:
     outputs: Sequence[Path]
 
     @classmethod
-    def of(cls, job: Any) -> "Step":
+    def of(cls, job: Any) -> Step:
         """From Snakemake's job, or a script's `snakemake` object."""
         return cls(job.params.settings, list(map(_result, job.input)), list(map(_result, job.output)))
 
@@ -67,7 +67,7 @@ class Receipts:
             return self.unsaved.get(result)
         try:
             return Receipt(**json.loads(self._path(result).read_bytes()))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             return None
 
     def issue(self, step: Step, inputs: list[str], taken_over: bool = False) -> None:

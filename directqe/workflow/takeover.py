@@ -122,7 +122,7 @@ def _old_evaluation(path: Path) -> dict[str, Any] | None:
     try:
         evaluation: dict[str, Any] = read_json(path)
         return evaluation if evaluation["provenance"]["versions"]["directqe"].startswith("0.1.") else None
-    except (OSError, DirectQEError, KeyError, TypeError):
+    except OSError, DirectQEError, KeyError, TypeError:
         return None
 
 

@@ -29,7 +29,7 @@ class FrozenLinear:
     def __call__(self, inputs: Tensor, lora_a: Tensor, lora_b: Tensor) -> Tensor:
         """[N, outputs] from `inputs` [N, inputs]."""
         operands = (tensor.bfloat16() for tensor in (inputs, lora_a, lora_b))
-        outputs: Tensor = _Adapted.apply(self, *operands)  # type: ignore[no-untyped-call]
+        outputs: Tensor = _Adapted.apply(self, *operands)
         return outputs
 
     def input_gradient(self, gradient: Tensor) -> Tensor:

@@ -34,7 +34,8 @@ class GeneratorEdits(ErrorSource):
         """Replace each word that its draft's tags mark by a word of the lexicon with as many subwords."""
         tags = [np.array((window.example.tags or [])[window.span("words")], bool) for window in windows]
         lengths = [np.array([len(word.subwords) for word in window.mt], int) for window in windows]
-        logits = sampler.logits(collate_hidden(windows, sampler.vocabulary, list(map(np.repeat, tags, lengths))))
+        hidden_subwords = list(map(np.repeat, tags, lengths, strict=True))
+        logits = sampler.logits(collate_hidden(windows, sampler.vocabulary, hidden_subwords))
         holes = [
             (window.example, window.mt_start + place)
             for window, is_hidden in zip(windows, tags, strict=True)

@@ -45,7 +45,7 @@ def fail(example: Example, others: Sequence[Example], random: np.random.Generato
 
 def _unrelated(example: Example, others: Sequence[Example], random: np.random.Generator) -> list[str]:
     """Another source's translation: fluent if it can be and about as long, so that only meaning gives it away."""
-    drawn = (others[row] for row in random.integers(len(others), size=_CANDIDATES))
+    drawn = (others[row] for row in random.integers(len(others), size=_CANDIDATES).tolist())
     texts = (other.ref or other.mt for other in drawn if other.src != example.src)
     return min(texts, key=lambda words: abs(len(words) - len(example.mt)), default=[])
 
