@@ -15,6 +15,7 @@ import pandas as pd
 import pytest
 
 from directqe.config.loading import WORKFLOW_DIR
+from directqe.models import hardware
 from tests import toy
 from tests.formats.samples import post_edit_1, save, xliff_1
 from tests.running import planned, snakemake
@@ -118,6 +119,11 @@ def test_an_install_from_a_git_url_finds_its_workflow_and_sample(tmp_path):
 
 
 def test_the_main_job_really_learns(multilingual, tmp_path):
+    device = hardware.best_device()
+    if device.type == "cpu" and not hardware.has_native_bf16(device):  # the whole of it would take an hour
+        smaller = {"prepare": {"max_pairs": 800}, "generator": {"max_steps": 10}, "pseudo": {"rounds": 1, "shards": 1}}
+        smaller["finetune"] = {"members": [{}], "validations": 2}
+        (tmp_path / "directqe.yaml").write_text(json.dumps(smaller))
     snakemake(tmp_path, "--cores", 8, "all")
     results = Path(tmp_path, "results/en-zh")
     evaluation = json.loads((results / "eval.json").read_text())
