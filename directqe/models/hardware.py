@@ -46,10 +46,13 @@ def has_native_bf16(device: torch.device) -> bool:
 
 
 def has_fast_int8(device: torch.device) -> bool:
-    """Without VNNI, a CPU's byte products overflow."""
+    return device.type == "cpu" and bool(torch.cpu.get_capabilities().get("avx2")) and has_onednn_operators()
+
+
+def largest_int8_weight() -> int:
+    """Without VNNI, a CPU adds two byte products in 16 bits, which weights of more than 7 bits would overflow."""
     capabilities = torch.cpu.get_capabilities()
-    has_vnni = capabilities.get("avx512_vnni") or capabilities.get("avx_vnni")
-    return device.type == "cpu" and bool(has_vnni) and has_onednn_operators()
+    return 127 if capabilities.get("avx512_vnni") or capabilities.get("avx_vnni") else 63
 
 
 def has_onednn_operators() -> bool:

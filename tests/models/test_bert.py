@@ -9,10 +9,10 @@ from directqe.data.prepared import Prepared
 from directqe.models import hardware
 from directqe.models.detector import Detector
 from directqe.models.fast.bert import FIRST_POSITIONS, Bert, Layer
-from directqe.models.fast.int8 import read_ranges, write_ranges
+from directqe.models.fast.int8 import Weights, read_ranges, write_ranges
 
 CPU = torch.device("cpu")
-needs_int8 = pytest.mark.skipif(not hardware.has_fast_int8(CPU), reason="this CPU has no VNNI")
+needs_int8 = pytest.mark.skipif(not hardware.has_fast_int8(CPU), reason="this CPU has no AVX2")
 
 
 @pytest.mark.parametrize("kind", FIRST_POSITIONS)
@@ -69,3 +69,10 @@ def test_without_torchs_private_operators_a_model_predicts_in_floats(pretrained,
     plain = load().for_prediction(CPU, ranges)
     assert isinstance(plain.backbone.encoder.layers[0], Layer)
     assert plain.detect(dev)["hter"] == pytest.approx(exact["hter"], abs=0.03)
+
+
+@needs_int8
+def test_the_largest_bytes_overflow_no_sum():
+    weights, inputs = torch.ones(16, 64), torch.full((4, 64), 255, dtype=torch.uint8)
+    outputs = Weights(weights, torch.zeros(64)).times(inputs, 0, None, torch.float32, "none")
+    assert torch.allclose(outputs, inputs.float() @ weights.T)

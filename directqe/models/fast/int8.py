@@ -1,4 +1,4 @@
-"""A BERT encoder quantised to int8, which a CPU multiplies twice as fast as bf16. For prediction alone.
+"""A BERT encoder quantised to int8, which a CPU multiplies twice as fast as its fastest floats. For prediction alone.
 
 No scale depends on the batch, so a sentence's result is the same whatever it is batched with.
 """
@@ -79,7 +79,7 @@ class Weights:
     """Quantised to int8, with a scale for each output, in the order that oneDNN's kernel reads them."""
 
     def __init__(self, weights: Tensor, typical_input: Tensor) -> None:
-        self._scales = weights.abs().amax(1).clamp(min=1e-12) / 127
+        self._scales = weights.abs().amax(1).clamp(min=1e-12) / hardware.largest_int8_weight()
         self._zero_points = torch.zeros(len(weights), dtype=torch.long)
         rounded = (weights / self._scales[:, None]).round_()
         self._is_emulated = not hardware.has_fast_int8(weights.device)  # slow, but it shows what int8 would give
