@@ -2,15 +2,25 @@
 # The terms of all its data allow commercial use. Of en-cs and en-ja it sees no post-edits or assessments.
 results_dir: results/multilingual
 start_from: null
-prepare: {max_pairs: 8000, held_out_pairs: 40, dev_share: 0.01}
+prepare: {max_labelled: 30000, max_pairs: 8000, held_out_pairs: 40, dev_share: 0.01}
 pseudo:
   rounds: 1
   shards: 1
   sources: [{kind: meaning, weight: 0.92}, {kind: failures, weight: 0.08}, {kind: fragments, weight: 0.15}]
   reversed: 0.3
-pretrain: {max_steps: 800, batch_pieces: 1024, validations: 1}
+pretrain: {max_steps: 750, batch_pieces: 4096, validations: 1}
 finetune:
-  {members: [{backbone: labse}], epochs: 1, max_steps: 2700, batch_pieces: 1024, warmup: 0.03, validations: 1, failures: 0.02}
+  members: [{backbone: labse}]
+  epochs: 2
+  max_steps: 4400
+  batch_pieces: 4096
+  warmup: 0.03
+  validations: 1
+  score_weight: 8
+  failures: 0.02
+  paragraphs: 0.2
+  critical_repeats: 3
+  critical_from_da: [0.25, 0.6]
 # Chosen on the dev parts of benchmarks/judgement.py and multilingual.py, whose text is less like the training data.
 thresholds: {critical: 0.5, words: 0.25}
 models:
@@ -28,7 +38,7 @@ models:
       en-zh_Hans-strings, de-fr-strings,
     ]
     weights: {
-      en-de-mqm: 0.8, zh-en-mqm: 0.8, en-cs-critical: 0.6, en-de-critical: 0.6, en-ja-critical: 0.6, en-zh-critical: 0.6,
+      en-de-mqm: 0.7, zh-en-mqm: 0.7, en-cs-critical: 0.6, en-de-critical: 0.6, en-ja-critical: 0.6, en-zh-critical: 0.6,
       en-ar-strings: 0.4, en-cs-strings: 0.4, en-de-strings: 0.4, en-es-strings: 0.4, en-fr-strings: 0.4,
       en-it-strings: 0.4, en-ja-strings: 0.4, en-ko-strings: 0.4, en-pl-strings: 0.4, en-pt_BR-strings: 0.4,
       en-ru-strings: 0.4, en-th-strings: 0.4, en-tr-strings: 0.4, en-zh_Hans-strings: 0.4, de-fr-strings: 0.4,

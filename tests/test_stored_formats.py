@@ -22,7 +22,7 @@ def stored(request):
 
 def test_a_stored_model_predicts_as_it_did(stored):
     expected = json.loads((stored / "predictions.json").read_text())
-    predictions = directqe.load(stored / "model").predict(
+    predictions = directqe.load(stored / "model", precision="fp32").predict(
         *([each[side] for each in expected] for side in ("src", "mt"))
     )
     for ours, theirs in zip(predictions, expected, strict=True):

@@ -115,9 +115,9 @@ def _write_predictions(folder: Path, splits: Splits, estimates: Estimates, model
         draft.mkdir()
         for split, examples in splits.items():
             predicted = list(relabel(examples, model.ensemble.decide(estimates[split])))
-            if "critical" in model.ensemble.weights:
-                verdicts = (f"{_is_critical(example):d}\n" for example in predicted)
-                outputs.text(draft / f"{split}.critical").writelines(verdicts)
+            outputs.text(draft / f"{split}.critical").writelines(
+                f"{_is_critical(example):d}\n" for example in predicted
+            )
             write_labels(draft / split, (with_main_score(example, model.main_score) for example in predicted), outputs)
 
 

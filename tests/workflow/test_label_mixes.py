@@ -60,10 +60,10 @@ def test_scores_alone_or_tags_alone_train_just_their_heads(tmp_path):
     (scores, score_files, results), (tags, tag_files, _) = run(tmp_path, pairs, pseudo={"rounds": 0})
     assert scores["dev_data"] == "held out from train"
     assert scores["test"]["words"] is None and "pearson" in scores["test"]["sentence"]
-    assert score_files == {"dev.hter", "test.hter"}
+    assert score_files == {"dev.hter", "test.hter", "dev.critical", "test.critical"}
     assert "100 -100 × score" in (results / "model/README.md").read_text("utf-8")
     assert (list(tags["dev"]), tags["test"]) == (["words", "source"], {})
-    assert tag_files == {"dev.tags", "dev.source_tags", "test.tags", "test.source_tags"}
+    assert tag_files == {f"{split}.{end}" for split in ("dev", "test") for end in ("tags", "source_tags", "critical")}
 
 
 def test_with_no_labels_the_pretrained_detector_is_the_model_even_in_unspaced_scripts(tmp_path):
