@@ -6,7 +6,9 @@ import pytest
 
 import directqe
 from directqe.assembly.shipping import ship
+from directqe.data.prepared import Prepared
 from directqe.prediction import locate
+from directqe.prediction.seen import are_seen, read_seen, write_seen
 from directqe.storage import files_in
 from directqe.workflow.plan import Plan
 from tests.running import STORED_RUN
@@ -40,6 +42,13 @@ def test_it_is_small_and_credits_its_data():
     assert sum(file.stat().st_size for file in files_in(folder)) < 25e6
     assert {"hter", "da", "mqm", "critical", "words", "severity"} <= manifest["weights"].keys()
     assert all(name in (folder / "README.md").read_text("utf-8") for name in ("MLQE-PE", "MQM", "Django", "Wagtail"))
+
+
+def test_it_and_a_model_that_starts_from_it_know_which_sources_it_has_seen(pretrained, tmp_path):
+    folder, sources = locate.find_model("multilingual")[0], [["Log", "out"], ["X", "never", "seen"]]
+    write_seen(tmp_path, data := Prepared(pretrained.data), folder)
+    assert are_seen(sources, read_seen(folder)).tolist() == [True, False]
+    assert are_seen([*sources, data.examples("train")[0].src], read_seen(tmp_path)).tolist() == [True, False, True]
 
 
 @pytest.mark.parametrize(
