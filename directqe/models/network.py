@@ -1,7 +1,7 @@
 """A trained generator or detector on disk: its trainable weights and a description, beside a backbone folder."""
 
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, cast
 
 import torch
 from torch import Tensor, nn
@@ -42,11 +42,13 @@ class Network(nn.Module):
 
     def for_prediction(self, device: torch.device, ranges: Ranges | None = None) -> Self:
         """Make it as fast as the device allows, in int8 given `ranges`. It can't be trained or saved afterwards."""
-        merge_adapters(self.eval().to(device).backbone.encoder)
-        if self.allows_bf16 and isinstance(encoder := self.backbone.encoder, Bert):
-            if ranges and hardware.has_fast_int8(device):
-                quantize(encoder, ranges)
-            elif hardware.has_native_bf16(device):
+        encoder = self.to(device).backbone.encoder
+        is_rounded = self.allows_bf16 and isinstance(encoder, Bert)
+        if is_rounded and ranges and hardware.has_fast_int8(device):
+            quantize(cast(Bert, encoder), ranges)
+        else:
+            merge_adapters(encoder)
+            if is_rounded and hardware.has_native_bf16(device):
                 swap_layers(encoder, nn.Linear, lambda linear: PackedLinear(linear.weight, linear.bias))
         return self.eval()
 

@@ -38,8 +38,8 @@ class Bert(nn.Module):
         width, self._first_position = config["hidden_size"], FIRST_POSITIONS[config["model_type"]]
         self.embeddings = nn.ModuleDict(
             {
-                "position_embeddings": nn.Embedding(config["max_position_embeddings"], width),
-                "token_type_embeddings": nn.Embedding(config["type_vocab_size"], width),
+                "position_embeddings": _embedding(config["max_position_embeddings"], width),
+                "token_type_embeddings": _embedding(config["type_vocab_size"], width),
                 "LayerNorm": nn.LayerNorm(width, config["layer_norm_eps"]),
                 "dropout": nn.Dropout(dropout),
             }
@@ -74,6 +74,11 @@ class Bert(nn.Module):
         for layer in self.layers:
             vectors = layer(vectors, rows)
         return vectors[: len(embedded)].to(embedded.dtype)  # [N, width]
+
+
+def _embedding(count: int, width: int) -> nn.Embedding:
+    """Zeros, since drawing random weights on the meta device spends a second on importing torch's compiler."""
+    return nn.Embedding(count, width, _weight=torch.zeros(count, width))
 
 
 class Layer(nn.Module):

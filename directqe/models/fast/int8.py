@@ -14,6 +14,7 @@ from torch import Tensor, nn
 from directqe.models import hardware
 from directqe.models.backbone import read_weights, write_weights
 from directqe.models.fast.bert import Bert, Layer, Rows, attend
+from directqe.models.lora import merge_adapters
 
 # For each linear layer, by name: [3, inputs], the least, mean and greatest value seen in each of its inputs.
 Ranges = dict[str, Tensor]
@@ -50,7 +51,9 @@ def observe(encoder: Bert, run: Callable[[], object]) -> Ranges:
 
 @torch.no_grad()
 def quantize(encoder: Bert, ranges: Ranges) -> None:
+    """Any adapters are merged a layer at a time, so that the whole encoder is never copied in floats."""
     for number, layer in enumerate(encoder.layers):
+        merge_adapters(layer)
         layer_ranges = {name.partition(".")[2]: seen for name, seen in ranges.items() if name.startswith(f"{number}.")}
         encoder.layers[number] = _Layer(layer, layer_ranges)
 
