@@ -31,6 +31,16 @@ def over_splits(scores: np.ndarray, is_unacceptable: np.ndarray, risk: float) ->
     }
 
 
+def over_samples(scores: np.ndarray, is_unacceptable: np.ndarray, risk: float) -> dict[str, float]:
+    """The rows stand for all of a user's text. Samples are drawn from them, so a threshold's true risk is known."""
+    random, kept = np.random.default_rng(0), 0
+    for _ in range(SPLITS):
+        sample = random.integers(len(scores), size=len(scores) // 2)
+        threshold = loosest_threshold(scores[sample], is_unacceptable[sample], risk)
+        kept += threshold is None or is_unacceptable[scores <= threshold].mean() <= risk
+    return {"true_risk_kept": int(kept) / SPLITS}
+
+
 def main(model: str = directqe.DEFAULT_MODEL, mirror: str | None = None) -> None:
     loaded, public, figures = directqe.load(model), Public(mirror), dict[str, Any]()
     for pair in PAIRS:
@@ -39,7 +49,9 @@ def main(model: str = directqe.DEFAULT_MODEL, mirror: str | None = None) -> None
         scores = np.array(list(map(badness, loaded.predict(src, mt, pair=pair, tokenized=True))))
         is_unacceptable = np.array(hter, float) > USUAL_MAX_HTER
         figures[pair] = {"unacceptable": float(is_unacceptable.mean())}
-        figures[pair] |= {f"risk {risk}": over_splits(scores, is_unacceptable, risk) for risk in RISKS}
+        for risk in RISKS:
+            rows = scores, is_unacceptable
+            figures[pair][f"risk {risk}"] = over_splits(*rows, risk) | over_samples(*rows, risk)
     save("promise", figures)
 
 
