@@ -14,12 +14,13 @@ from directqe.workflow.receipts import Step
 
 WANTS_FORECAST = "DIRECTQE_FORECAST"  # `directqe run` sets it
 
-# Weights in the layers, and bytes on disk. Before its download, only an encoder's name says how large it is.
+# Weights in the layers, and bytes of the imported encoder. Before its download, only an encoder's name says how large it is.
 _ENCODERS = {"large": (302e6, 1.75e9), "minilm": (21e6, 0.3e9), "": (85e6, 1e9)}
 # Products of each weight with each subword, times the share of a large product's speed that the work loses
 _PREDICTING, _GENERATING, _TRAINING = 1.1, 2.0, 4.5
 _SECONDS_PER_JOB, _SECONDS_PER_STEP, _SECONDS_PER_SUBWORD = 5, 0.02, 15e-6  # of Python's own work
 _BYTES_PER_SUBWORD = 5  # in Parquet
+_ADAPTERS_SHARE = 0.07  # of the weights in the layers
 
 
 def forecast(plan: Plan, running: Collection[Step], cores: int) -> str:
@@ -109,15 +110,20 @@ class _Costs:
             case "import_encoder":
                 return _size(self._plan.backbones[step.outputs[0].name])[1]
             case "ensemble":
-                return sum(_size(backbone)[1] for backbone in distinct.values())
+                encoders = sum(_size(backbone)[1] for backbone in distinct.values())
+                return encoders + sum(map(self._trained_bytes, self._members))
             case "pretrain" | "finetune" | "distill" | "train_generator":
-                backbone = self._backbone(step)
-                return 4 * _size(backbone)[0] * (0.07 if getattr(backbone, "adapter_rank", None) else 1)
+                return self._trained_bytes(self._backbone(step))
             case "prepare" | "mix":
                 return _BYTES_PER_SUBWORD * (self._parallel(owner) + self._labelled(owner, ""))
             case "generate" | "teach":
                 return _BYTES_PER_SUBWORD * self._pseudo(owner) / self._config.pseudo.shards
         return 1e5
+
+    def _trained_bytes(self, backbone: BackboneSettings) -> float:
+        if backbone.kind == "scratch":
+            return 4 * (_size(backbone)[0] + self._config.vocabulary_size * backbone.width)
+        return 4 * _size(backbone)[0] * (_ADAPTERS_SHARE if backbone.adapter_rank else 1)
 
     def _owner(self, step: Step) -> str:
         return step.outputs[0].relative_to(self._plan.results).parts[0]
@@ -167,4 +173,4 @@ def _size(backbone: BackboneSettings) -> tuple[float, float]:
     if backbone.kind == "pretrained":
         return next(size for name, size in _ENCODERS.items() if name in backbone.name.lower())
     weights = 2 * backbone.layers * backbone.width * (6 * backbone.width + 2 * backbone.feed_forward)
-    return weights, 4 * weights
+    return weights, 0
