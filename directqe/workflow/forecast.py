@@ -14,7 +14,7 @@ from directqe.workflow.receipts import Step
 
 WANTS_FORECAST = "DIRECTQE_FORECAST"  # `directqe run` sets it
 
-# Weights in the layers, and bytes of the imported encoder. Before its download, only an encoder's name says how large it is.
+# Weights in the layers, and bytes once imported. Before its download, only an encoder's name says how large it is.
 _ENCODERS = {"large": (302e6, 1.75e9), "minilm": (21e6, 0.3e9), "": (85e6, 1e9)}
 # Products of each weight with each subword, times the share of a large product's speed that the work loses
 _PREDICTING, _GENERATING, _TRAINING = 1.1, 2.0, 4.5
