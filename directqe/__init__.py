@@ -14,6 +14,7 @@ __version__ = "0.2.0"
 DEFAULT_MODEL = "multilingual"
 
 
+# The return type is quoted, as `inspect.signature` would evaluate a bare name that is never imported here.
 def load(path: str | Path = DEFAULT_MODEL, *, device: str | None = None, precision: str = "auto") -> "Model":  # noqa: UP037
     """Open the model that ships with directqe, or one of your own, such as `results/en-zh/model`.
 

@@ -95,7 +95,7 @@ def flatten(examples: Sequence[Example]) -> Flat:
 
 def by_sentence(examples: Sequence[Example], flat: Flat) -> Iterator[dict[str, Any]]:
     """Undo `flatten`: each example's values, by target."""
-    parts = {name: np.split(flat[name], np.cumsum(list(map(TARGETS[name].count, examples)))) for name in flat}
+    parts = _split(examples, flat)
     for index in range(len(examples)):
         yield {
             name: values[index].item() if TARGETS[name].level == "sentence" else values[index].tolist()
@@ -105,13 +105,15 @@ def by_sentence(examples: Sequence[Example], flat: Flat) -> Iterator[dict[str, A
 
 def take(examples: Sequence[Example], flat: Flat, rows: Sequence[int]) -> Flat:
     """The values of the examples at `rows`, in that order."""
-    taken = {}
-    for name, values in flat.items():
-        counts = np.array(list(map(TARGETS[name].count, examples)), int)
-        starts, taken_counts = np.cumsum(counts) - counts, counts[rows]
-        shifts = starts[rows] - (np.cumsum(taken_counts) - taken_counts)
-        taken[name] = values[np.arange(taken_counts.sum()) + np.repeat(shifts, taken_counts)]
-    return taken
+    return {
+        name: np.concatenate([parts[row] for row in rows]) if rows else flat[name][:0]
+        for name, parts in _split(examples, flat).items()
+    }
+
+
+def _split(examples: Sequence[Example], flat: Flat) -> dict[str, list[np.ndarray]]:
+    """By target, the values of each example."""
+    return {name: np.split(flat[name], np.cumsum(list(map(TARGETS[name].count, examples)))) for name in flat}
 
 
 def with_labels(example: Example, labels: Mapping[str, Any], replacing: Iterable[str] = TARGETS) -> Example:
