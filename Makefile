@@ -28,11 +28,12 @@ lint: $(READY)
 	.venv/bin/snakefmt --check Snakefile rules
 	.venv/bin/snakemake --lint
 
-bench: $(READY) .venv-comet/.installed
+bench: $(READY) .venv-comet/.installed .venv-openvino/.installed
 	.venv/bin/python -m benchmarks.speed $(if $(MIRROR),--mirror "$(MIRROR)")
 
 bench-scale: $(READY)
 	.venv/bin/python -m benchmarks.scale
+	.venv/bin/python -m benchmarks.commands $(if $(MIRROR),--mirror "$(MIRROR)")
 
 $(READY): envs/requirements.txt pyproject.toml
 	test -x .venv/bin/pip || $(PYTHON) -m venv .venv
@@ -43,4 +44,11 @@ $(READY): envs/requirements.txt pyproject.toml
 .venv-comet/.installed: envs/comet.txt
 	$(COMET_PYTHON) -m venv .venv-comet
 	.venv-comet/bin/pip install --quiet -r envs/comet.txt
+	touch $@
+
+# OpenVINO and NNCF send no telemetry without the package that does it.
+.venv-openvino/.installed: envs/openvino.txt pyproject.toml
+	$(PYTHON) -m venv .venv-openvino
+	.venv-openvino/bin/pip install --quiet -r envs/openvino.txt --editable .
+	.venv-openvino/bin/pip uninstall --quiet --yes openvino-telemetry
 	touch $@

@@ -37,6 +37,7 @@ backbones: # named here and chosen below; one that nothing chooses costs nothing
     kind: pretrained # a Hugging Face encoder
     name: FacebookAI/xlm-roberta-base # its name or its folder
     revision: null # a commit or tag on the Hub; null is a pinned commit for the three encoders here, and else the latest
+    layers: null # keep only so many, from the first, for speed; null keeps all
     adapter_rank: 32 # of the LoRA adapters that train beside its frozen weights; null fine-tunes it whole
     dropout: 0.0 # in every layer
     learning_rate: 3.0e-5 # the peak, in each stage that sets none of its own; adapters take 20 times this, up to 2e-3
@@ -162,11 +163,12 @@ finetune: # keys other than the first seven are as for pretraining
 
 thresholds: {} # in place of those that dev would choose, as {critical: 0.6, words: 0.4}
 
-distill: # one small detector imitates the final model; the other keys are as for pretraining
+distill: # one small detector imitates a larger model; the other keys are as for pretraining
   enabled: false # true adds results/<pair>/distilled/eval.json, and the model beside it, to `all`
+  teacher: final # or start_from: then `all` builds the student of that model, and trains no other
   backbone: minilm
   max_shards: null # of pseudo data, which the teacher has to label; null takes all, from every round
-  epochs: 2 # over the training split, after one pass over those shards
+  epochs: 2 # over the training split, each mixed with its share of those shards
   max_steps: null
   batch_pieces: 1024
   learning_rate: null

@@ -14,11 +14,9 @@ from transformers import AutoConfig, AutoModelForTokenClassification, PreTrained
 
 import directqe
 from benchmarks.machine import RESULTS
-from benchmarks.public import MLQE_PE, Public
+from benchmarks.mlqe_pe import post_edits
 from directqe.config.loading import load_config
-from directqe.data.labelled import label_from_post_edit
 from directqe.data.parquet import write_examples
-from directqe.example import Example
 from directqe.models.detector import Detector
 from directqe.prediction.encoder_cache import ready_backbone
 from directqe.prediction.locate import find_model, stored_members
@@ -82,10 +80,8 @@ def seconds(work: Callable[[], object]) -> float:
 
 def main(mirror: str | None = None) -> None:
     """On MLQE-PE's 7,000 en-de training sentences: medians of alternating turns, after one to warm up."""
-    archive = f"{MLQE_PE}/post-editing/train/en-de-train.tar.gz"
-    src, mt, pe = (Public(mirror).lines(archive, f"en-de-train/train.{side}") for side in ("src", "mt", "pe"))
-    pairs, triples = list(zip(src, mt, strict=True)), zip(src, mt, pe, strict=True)
-    examples = [label_from_post_edit(Example(src=a.split(), mt=b.split(), ref=c.split())) for a, b, c in triples]
+    examples = post_edits(mirror, "en-de", "train")
+    pairs = [(" ".join(example.src), " ".join(example.mt)) for example in examples]
     (member,) = stored_members(find_model(directqe.DEFAULT_MODEL)[0])
     backbone, model = ready_backbone(member), directqe.load()
     plain, detector = Plain(backbone), Detector.load(member.folder, backbone)

@@ -18,6 +18,12 @@ RESULTS = Path(__file__).with_name("results")
 
 
 def save(name: str, figures: dict[str, Any]) -> None:
+    path = RESULTS / f"{name}.json"
+    write_json(path, figures | this_machine())
+    print(path.read_text())
+
+
+def this_machine() -> dict[str, Any]:
     capabilities = torch.cpu.get_capabilities()
     hardware = {
         "cpu": capabilities.get("cpu_name", platform.machine()),
@@ -30,9 +36,7 @@ def save(name: str, figures: dict[str, Any]) -> None:
         "memory_gb": round(psutil.virtual_memory().total / 2**30),
         "torch": torch.__version__,
     }
-    path = RESULTS / f"{name}.json"
-    write_json(path, figures | {"native_bf16": has_native_bf16(torch.device("cpu")), "hardware": hardware})
-    print(path.read_text())
+    return {"native_bf16": has_native_bf16(torch.device("cpu")), "hardware": hardware}
 
 
 def matrix_gflops(dtype: torch.dtype) -> float:
@@ -40,9 +44,7 @@ def matrix_gflops(dtype: torch.dtype) -> float:
     a, b = torch.randn(2048, 3072).to(dtype), torch.randn(768, 3072).to(dtype)
     product = partial(torch.mm, a, b.T)
     if dtype == torch.int8:
-        product = partial(
-            Weights(b.float(), torch.zeros(3072)).times, a.to(torch.uint8), 0, None, torch.float32, "none"
-        )
+        product = partial(Weights(b, torch.ones(768)).times, a.to(torch.uint8), 0, None, torch.float32, "none")
     times = []
     for _ in range(20):
         start = time.perf_counter()

@@ -1,7 +1,5 @@
-"""`make bench`: directqe beside COMET, on one encoder, the same sentences and the same threads."""
+"""`make bench`: directqe beside COMET and OpenVINO, on one encoder, the same sentences and the same threads."""
 
-import json
-import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -13,43 +11,26 @@ from typing import Any
 import torch
 import typer
 
+from benchmarks.against_openvino import race_openvino
 from benchmarks.machine import RESULTS as MEASURED
-from benchmarks.machine import matrix_gflops, save
+from benchmarks.machine import matrix_gflops, this_machine
+from benchmarks.tools import Tool
 from directqe.config.loading import load_config
 from directqe.data.prepared import Prepared
 from directqe.example import Example
-from directqe.machine import cpu_count
 from directqe.models.batches import encode
 from directqe.models.factory import open_backbone
 from directqe.models.hardware import has_fast_int8, has_native_bf16
-from directqe.storage import read_json
+from directqe.storage import read_json, write_json
 
 RESULTS = Path("results/bench")
+COMET_PYTHON, OPENVINO_PYTHON = ".venv-comet/bin/python", ".venv-openvino/bin/python"
 ENCODER = "FacebookAI/xlm-roberta-base"
 ENCODER_WEIGHTS = 12 * 12 * 768**2  # in the matrices of its 12 layers
-PARTS = ["train", "predict", "generate", "busy"]
+PARTS = ["openvino", "train", "predict", "generate", "busy"]
 SENTENCES = {"train": 512, "predict": 512, "generate": 128}
 BUSY_SENTENCES = {"train": 192, "predict": 512}
 BATCH_SIZES = {"train": (8, 16, 32), "predict": (4, 8, 16, 32)}
-
-
-class Tool:
-    def __init__(self, python: str, module: str, argument: str) -> None:
-        environment = os.environ | {"OMP_NUM_THREADS": str(cpu_count()), "CUDA_VISIBLE_DEVICES": ""}
-        command = [python, "-m", f"benchmarks.{module}", argument]
-        self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment
-        )
-        self.module, self.peak_mb = module, 0
-
-    def speed(self, task: str, rows: list[dict[str, Any]], **options: Any) -> float:
-        """Sentences a second."""
-        assert self.process.stdin and self.process.stdout
-        print(json.dumps({"task": task, "rows": rows, **options}), file=self.process.stdin, flush=True)
-        reply = json.loads(self.process.stdout.readline())
-        self.peak_mb, speed = reply["peak_mb"], round(len(rows) / reply["seconds"], 2)
-        print(self.module, task, options, speed, file=sys.stderr)
-        return float(speed)
 
 
 def ours() -> Tool:
@@ -69,8 +50,8 @@ def as_rows(examples: list[Example]) -> list[dict[str, Any]]:
     ]
 
 
-def race(task: str, examples: list[Example], comet_python: str, bf16: bool, repeats: int) -> dict[str, Any]:
-    rows, us, comet = as_rows(examples), ours(), Tool(comet_python, "time_comet", ENCODER)
+def race(task: str, examples: list[Example], bf16: bool, repeats: int) -> dict[str, Any]:
+    rows, us, comet = as_rows(examples), ours(), Tool(COMET_PYTHON, "time_comet", ENCODER)
     by_batch = {size: comet.speed(task, rows[:64], batch=size, bf16=False) for size in BATCH_SIZES[task]}
     batch = max(by_batch, key=lambda size: by_batch[size])
     default = {"bf16": bf16} | ({"int8": has_fast_int8(torch.device("cpu"))} if task == "predict" else {})
@@ -138,26 +119,33 @@ def busy_processes(count: int) -> Iterator[None]:
             process.wait()
 
 
-def main(
-    mirror: str | None = None, comet_python: str = ".venv-comet/bin/python", repeats: int = 3, only: list[str] = PARTS
-) -> None:
-    """--only, which may be repeated, measures train, predict, generate or busy, and keeps the other figures."""
+def training_examples(mirror: str | None) -> list[Example]:
     targets = [RESULTS / "en-zh/data", RESULTS / "_encoders/xlmr"]
     config = ["extends=wmt20-en-zh", f"results_dir={RESULTS}", *([f"mirror={mirror}"] if mirror else [])]
     subprocess.run([sys.executable, "-m", "snakemake", *targets, "--quiet", "all", "--config", *config], check=True)
-    examples, bf16 = Prepared(RESULTS / "en-zh/data").examples("train"), has_native_bf16(torch.device("cpu"))
-    figures = {} if only == PARTS else read_json(MEASURED / "speed.json")
-    for task in (task for task in ("train", "predict") if task in only):
-        figures[task] = race(task, examples[: SENTENCES[task]], comet_python, bf16, repeats)
-    if "generate" in only:
-        figures["generate"] = race_generation(examples[: SENTENCES["generate"]], bf16)
-    if "busy" in only:
-        figures["busy"] = {
-            task: busy_shares(task, examples[:count], bf16, repeats) for task, count in BUSY_SENTENCES.items()
-        }
-    headline = {f"{task}_ratio": figures[task]["ratio"] for task in SENTENCES}
-    headline["busy_share"] = min(task_figures["share"] for task_figures in figures["busy"].values())
-    save("speed", headline | {part: figures[part] for part in PARTS})
+    return Prepared(RESULTS / "en-zh/data").examples("train")
+
+
+def measure(part: str, mirror: str | None, repeats: int) -> dict[str, Any]:
+    if part == "openvino":
+        return race_openvino(mirror, OPENVINO_PYTHON)
+    examples, bf16 = training_examples(mirror), has_native_bf16(torch.device("cpu"))
+    if part == "busy":
+        return {task: busy_shares(task, examples[:count], bf16, repeats) for task, count in BUSY_SENTENCES.items()}
+    if part == "generate":
+        return race_generation(examples[: SENTENCES[part]], bf16)
+    return race(part, examples[: SENTENCES[part]], bf16, repeats)
+
+
+def main(mirror: str | None = None, repeats: int = 3, only: list[str] = PARTS) -> None:
+    """--only, which may be repeated, measures openvino, train, predict, generate or busy, and keeps the rest."""
+    path = MEASURED / "speed.json"
+    figures = read_json(path) | {part: measure(part, mirror, repeats) | this_machine() for part in only}
+    headline = {f"{part}_ratio": figures[part]["ratio"] for part in ("openvino", *SENTENCES)}
+    headline["fast_ratio"] = figures["openvino"]["fast_ratio"]
+    headline["busy_share"] = min(figures["busy"][task]["share"] for task in BUSY_SENTENCES)
+    write_json(path, headline | {part: figures[part] for part in PARTS})
+    print(path.read_text())
 
 
 if __name__ == "__main__":

@@ -4,11 +4,10 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
 import torch
 
-from benchmarks.worker import Work, serve
+from benchmarks.worker import Rows, Work, serve
 from directqe.assembly.calibrate import measure_ranges
 from directqe.config.loading import load_config
 from directqe.data.parquet import write_examples
@@ -34,7 +33,6 @@ from directqe.training.processes import ProcessGroup
 from directqe.training.sampling import Sampling
 from directqe.training.stream import Position
 
-Rows = list[dict[str, Any]]
 TARGETS = ("hter", "words", "gaps", "source")
 CONFIG = load_config({"finetune": {"validations": 1}})
 

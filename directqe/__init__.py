@@ -18,8 +18,8 @@ DEFAULT_MODEL = "multilingual"
 def load(path: str | Path = DEFAULT_MODEL, *, device: str | None = None, precision: str = "auto") -> "Model":  # noqa: UP037
     """Open the model that ships with directqe, or one of your own, such as `results/en-zh/model`.
 
-    `device` is cpu, cuda or cuda:N, and by default a GPU if there is one. `precision` is int8, bf16 or fp32, and by
-    default the fastest that the device and the model have.
+    `device` is cpu, cuda, cuda:N or mps, and by default a GPU if there is one. `precision` is int8, bf16 or fp32, and
+    by default the fastest that the device and the model have.
     """
     from directqe.prediction.model import Model  # imports torch, which most commands never need
 

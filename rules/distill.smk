@@ -1,5 +1,5 @@
 rule distill:
-    """Teach one small detector to imitate the final model."""
+    """Teach one small detector to imitate the final model, or that of start_from."""
     input:
         unpack(lambda w: plan.model(w).distill_inputs()),
     output:

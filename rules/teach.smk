@@ -2,8 +2,7 @@ rule teach:
     """The model of start_from adds its own outputs for the targets that the training split or a shard lacks."""
     input:
         unpack(lambda w: plan.model(w).teach_inputs(w.part)),
-        teacher=plan.start_from or [],
-        backbones=lambda w: plan.model(w).teacher_backbones(),
+        unpack(lambda w: plan.model(w).start_from_as_teacher()),
     output:
         f"{MODEL}/taught/{{part}}.parquet",
     log:
@@ -26,7 +25,7 @@ rule teach:
 use rule teach as teach_student with:
     input:
         unpack(lambda w: plan.model(w).teach_inputs(w.part)),
-        assembled=f"{MODEL}/model/.assembled",
+        unpack(lambda w: plan.model(w).student_teacher()),
     output:
         f"{MODEL}/distilled/taught/{{part}}.parquet",
     log:

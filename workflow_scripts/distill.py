@@ -1,12 +1,10 @@
-from pathlib import Path
-
 from directqe.training.distill import distill
 from directqe.workflow.job import WorkflowJob
 
 job = WorkflowJob(snakemake)
 job.run(
     distill,
-    teacher=Path(snakemake.input.assembled).parent,
+    teacher=job.teacher,
     prepared=snakemake.input.prepared,
     pseudo=job.inputs("pseudo"),
     train=job.optional("train"),

@@ -15,7 +15,7 @@ from directqe.data.prepared import Prepared
 from directqe.evaluation.scores import Comparison
 from directqe.models.backbone import INITIAL_WEIGHTS
 from directqe.models.detector import Detector
-from directqe.models.fast.int8 import write_ranges
+from directqe.models.fast.quantization import write_ranges
 from directqe.models.hardware import set_up
 from directqe.prediction.ensemble import Ensemble, threshold_curves
 from directqe.prediction.locate import find_model, member_settings

@@ -15,7 +15,8 @@ from directqe.example import Example
 from directqe.metrics import pearson
 from directqe.models.detector import Detector
 from directqe.models.fast.bert import Bert
-from directqe.models.fast.int8 import Ranges, observe, quantize
+from directqe.models.fast.int8 import use_int8
+from directqe.models.fast.quantization import Ranges, observe, quantize
 from directqe.models.lora import merge_adapters
 from directqe.targets import TARGETS
 
@@ -41,7 +42,8 @@ def calibrate(detector: Detector, examples: Sequence[Example], device: torch.dev
         return None
     shared = {id(part): part for part in (detector.backbone.vocabulary, detector.backbone.embeddings)}
     quantised, checked = deepcopy(detector, shared), examples[measured:] or examples
-    quantize(cast(Bert, quantised.backbone.encoder), ranges)
+    encoder = cast(Bert, quantised.backbone.encoder)
+    use_int8(encoder, quantize(encoder, ranges))
     rounded, exact = quantised.detect(checked), detector.to(device).detect(checked)
     main = [name for name in exact if name == "words" or TARGETS[name].level == "sentence"]
     agreement = min((_agreement(exact[name], rounded[name]) for name in main), default=0)

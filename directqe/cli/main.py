@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import gc
 import json
 import logging
 import sys
@@ -27,10 +28,11 @@ app = typer.Typer(
 )
 
 _FOUND_CRITICAL = 3  # an error exits with 1, and a wrong option with 2
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000  # Python's default collects garbage hundreds of times while torch is imported
 
 Format = StrEnum("Format", ["jsonl", "tsv", "parquet", "wmt", "wmt21", "view", "html"])
 Precision = StrEnum("Precision", ["auto", "int8", "bf16", "fp32"])
-Device = Annotated[str | None, Option(help="cpu, cuda or cuda:N. By default, a GPU if there is one.")]
+Device = Annotated[str | None, Option(help="cpu, cuda, cuda:N or mps. By default, a GPU if there is one.")]
 ModelName = Annotated[
     str, Argument(metavar="[MODEL]", help="A shipped model's name, a folder, or a Hugging Face repository.")
 ]
@@ -312,7 +314,10 @@ def main() -> None:
     log = logging.getLogger("directqe")
     log.setLevel(logging.INFO)
     log.addHandler(logging.StreamHandler())
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:
         app()
     except (DirectQEError, OSError) as error:
         sys.exit(f"Error: {inert(str(error))}")
+    finally:
+        gc.freeze()  # or Python would spend half a second on torch's objects as it exits

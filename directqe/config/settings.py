@@ -32,6 +32,7 @@ class Pretrained(Settings):
     kind: Literal["pretrained"]
     name: str
     revision: str | None = None
+    layers: PositiveInt | None = None
     adapter_rank: PositiveInt | None = 32
     dropout: Share = 0
     learning_rate: PositiveFloat
@@ -218,6 +219,7 @@ class Finetune(DetectorTraining, Augmentation):
 
 class Distill(DetectorTraining):
     enabled: bool
+    teacher: Literal["final", "start_from"]
     backbone: Name
     max_shards: PositiveInt | None
     epochs: PositiveInt

@@ -39,7 +39,8 @@ def evaluate(
     threads: int = 1,
 ) -> None:
     """`before_fine_tuning` has the folders of each pretrained detector and of its backbone."""
-    device, final, data = set_up(threads), Model.load(model), Prepared(prepared).manifest()
+    device = set_up(threads)
+    final, data = Model.load(model, str(device)), Prepared(prepared).manifest()
     splits = Prepared(prepared).scored_splits(dev)
     members = [_detect(member, splits) for member in final.members]
     combined = {split: final.ensemble.combine([estimates[split] for estimates in members]) for split in splits}

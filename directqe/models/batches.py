@@ -121,8 +121,9 @@ class Batch:
 
     def to(self, device: torch.device) -> Batch:
         names = (attribute.name for attribute in fields(self) if attribute.name != "labels")
-        tensors = {name: getattr(self, name).to(device, non_blocking=True) for name in names}
-        labels = {name: values.to(device, non_blocking=True) for name, values in self.labels.items()}
+        is_cuda = device.type == "cuda"  # MPS may read the memory of a copy that did not block after it is freed
+        tensors = {name: getattr(self, name).to(device, non_blocking=is_cuda) for name in names}
+        labels = {name: values.to(device, non_blocking=is_cuda) for name, values in self.labels.items()}
         return Batch(**tensors, labels=labels)
 
 

@@ -20,10 +20,15 @@ def best_device() -> torch.device:
     return torch.device("cuda", torch.cuda.current_device()) if torch.cuda.is_available() else torch.device("cpu")
 
 
+def prediction_device() -> torch.device:
+    """A workflow's jobs never take Apple's GPU, which they have no way to share out."""
+    return torch.device("mps") if torch.backends.mps.is_available() else best_device()
+
+
 def named_device(name: str | torch.device) -> torch.device:
-    """A CPU or a CUDA device that works."""
-    if not re.fullmatch(r"cpu|cuda(:\d+)?", str(name)):
-        raise unexpected("device", "cpu, cuda, or a GPU by its number, such as cuda:1", repr(str(name)))
+    """One that works."""
+    if not re.fullmatch(r"cpu|mps|cuda(:\d+)?", str(name)):
+        raise unexpected("device", "cpu, cuda, mps, or a GPU by its number, such as cuda:1", repr(str(name)))
     if reason := _why_unusable(name):
         raise DirectQEError(f"torch {torch.__version__} can't use the device {name}: {reason}")
     return torch.device(name)
@@ -42,7 +47,7 @@ def has_native_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     capabilities = torch.cpu.get_capabilities()
-    return bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
+    return device.type == "cpu" and bool(capabilities.get("avx512_bf16") or capabilities.get("amx_bf16"))
 
 
 def has_fast_int8(device: torch.device) -> bool:

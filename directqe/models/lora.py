@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from directqe.models.fast.frozen_linear import FrozenLinear
+from directqe.models.uninitialised import Uninitialised
 
 
 class LoraLinear(nn.Module):
@@ -30,7 +31,8 @@ class LoraLinear(nn.Module):
 
     @torch.no_grad()
     def merged(self) -> nn.Linear:
-        linear = nn.Linear(self.weight.shape[1], len(self.weight), device="meta")
+        with Uninitialised():
+            linear = nn.Linear(self.weight.shape[1], len(self.weight))
         linear.weight, linear.bias = nn.Parameter(self.weight.addmm(self.lora_b, self.lora_a)), self.bias
         return linear
 

@@ -13,8 +13,9 @@ from directqe.models.backbone import Backbone, read_weights, write_weights
 from directqe.models.batches import Batch
 from directqe.models.factory import open_backbone
 from directqe.models.fast.bert import Bert
-from directqe.models.fast.int8 import Ranges, quantize
+from directqe.models.fast.int8 import use_int8
 from directqe.models.fast.packed_linear import PackedLinear
+from directqe.models.fast.quantization import Quantizer, Ranges, quantize
 from directqe.models.lora import is_adapter, merge_adapters, swap_layers
 from directqe.storage import CURVES, WEIGHTS, atomic, read_manifest, write_json, write_manifest
 
@@ -40,12 +41,14 @@ class Network(nn.Module):
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         return self.losses(batch)  # distributed training hooks into `forward` alone
 
-    def for_prediction(self, device: torch.device, ranges: Ranges | None = None) -> Self:
+    def for_prediction(
+        self, device: torch.device, ranges: Ranges | None = None, quantize: Quantizer = quantize
+    ) -> Self:
         """Make it as fast as the device allows, in int8 given `ranges`. It can't be trained or saved afterwards."""
         encoder = self.to(device).backbone.encoder
         is_rounded = self.allows_bf16 and isinstance(encoder, Bert)
         if is_rounded and ranges and hardware.has_fast_int8(device):
-            quantize(cast(Bert, encoder), ranges)
+            use_int8(cast(Bert, encoder), quantize(cast(Bert, encoder), ranges))
         else:
             merge_adapters(encoder)
             if is_rounded and hardware.has_native_bf16(device):

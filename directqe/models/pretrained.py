@@ -7,17 +7,19 @@ import torch
 from torch import Tensor
 
 from directqe.config.settings import Pretrained
+from directqe.errors import unexpected
 from directqe.models.backbone import EMBEDDINGS, Backbone, read_weights
 from directqe.models.batches import IN_MT, Batch
 from directqe.models.fast.bert import Bert, fits_fast_path
 from directqe.models.lora import add_adapters
+from directqe.models.uninitialised import Uninitialised
 
 
 class PretrainedBackbone(Backbone):
     """Its word embeddings, most of a multilingual encoder's parameters, stay frozen in half precision."""
 
     def __init__(self, settings: Pretrained, folder: Path, manifest: dict[str, Any]) -> None:
-        embeddings, config = read_weights(folder / EMBEDDINGS)["words"], manifest["encoder"]
+        embeddings, config = read_weights(folder / EMBEDDINGS)["words"], _cut(manifest["encoder"], settings)
         super().__init__(settings, folder, manifest, embeddings.shape[1])
         self.register_buffer("embeddings", embeddings, persistent=False)
         self.encoder, self._mt_type = new_encoder(config, settings.dropout), manifest["layout"]["mt_type"]
@@ -34,12 +36,23 @@ class PretrainedBackbone(Backbone):
         return vectors  # [B, T, output width]
 
 
+def _cut(config: dict[str, Any], settings: Pretrained) -> dict[str, Any]:
+    """The encoder's config, with only the layers that the settings keep."""
+    if settings.layers is None:
+        return config
+    where = f"The backbone on {settings.name}"
+    if not fits_fast_path(config):
+        raise unexpected(where, "`layers` on an encoder of BERT's or RoBERTa's kind alone", config["model_type"])
+    if settings.layers > config["num_hidden_layers"]:
+        raise unexpected(where, f"`layers` of at most {config['num_hidden_layers']}", settings.layers)
+    return config | {"num_hidden_layers": settings.layers}
+
+
 def new_encoder(config: dict[str, Any], dropout: float) -> torch.nn.Module:
     """With weights that are still to be loaded."""
     if not fits_fast_path(config):
         from directqe.models.transformers_encoder import TransformersEncoder  # transformers takes seconds to import
 
         return TransformersEncoder(config, dropout)
-    with torch.device("meta"):  # random weights would take a second to draw, only to be replaced
-        encoder = Bert(config, dropout)
-    return encoder.to_empty(device="cpu")
+    with Uninitialised():
+        return Bert(config, dropout)

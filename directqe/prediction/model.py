@@ -15,10 +15,10 @@ from directqe.formats.objects import records_of, side_by_side
 from directqe.formats.record import Reading, Record
 from directqe.models import hardware
 from directqe.models.detector import Detector
-from directqe.models.fast.int8 import Ranges, read_ranges
-from directqe.prediction.encoder_cache import ready_backbone
+from directqe.models.fast.quantization import read_ranges
+from directqe.prediction.encoder_cache import quantizer, ready_backbone
 from directqe.prediction.ensemble import Ensemble
-from directqe.prediction.locate import find_model, stored_members
+from directqe.prediction.locate import StoredMember, find_model, stored_members
 from directqe.prediction.options import Options
 from directqe.prediction.result import Prediction, describe, with_verdict
 from directqe.prediction.segments import check_first_records, languages_of
@@ -46,12 +46,12 @@ class Model:
     ) -> Model:
         """`backbones` may have a folder for each member, in place of the model's own."""
         folder, manifest = find_model(path)
-        chosen = hardware.named_device(device) if device else hardware.best_device()
+        chosen = hardware.named_device(device) if device else hardware.prediction_device()
         members, parameters = [], 0
         for number, stored in enumerate(stored_members(folder)):
             member = Detector.load(stored.folder, backbones[number] if backbones else ready_backbone(stored))
             parameters += member.parameter_count()
-            members.append(_in_precision(member, chosen, precision, read_ranges(stored.folder)))
+            members.append(_in_precision(member, stored, chosen, precision))
         ensemble = Ensemble(manifest["weights"], manifest["thresholds"])
         return cls(tuple(manifest["languages"]), members, ensemble, manifest["main_score"], parameters)
 
@@ -143,7 +143,8 @@ def _glossary(terms: Terms | None, reading: Reading) -> Glossary | None:
     return Glossary(terms.items()) if isinstance(terms, Mapping) else Glossary.read(Path(terms), reading)
 
 
-def _in_precision(member: Detector, device: torch.device, precision: str, ranges: Ranges | None) -> Detector:
+def _in_precision(member: Detector, stored: StoredMember, device: torch.device, precision: str) -> Detector:
+    ranges = read_ranges(stored.folder)
     is_possible = {
         "auto": True,
         "int8": bool(ranges) and hardware.has_fast_int8(device),
@@ -154,7 +155,7 @@ def _in_precision(member: Detector, device: torch.device, precision: str, ranges
         choices = ", ".join(name for name in is_possible if is_possible[name])
         raise unexpected("precision", f"one that this model has on {device} ({choices})", repr(str(precision)))
     member.allows_bf16 = precision != "fp32"
-    return member.for_prediction(device, ranges if precision in ("auto", "int8") else None)
+    return member.for_prediction(device, ranges if precision in ("auto", "int8") else None, quantizer(stored))
 
 
 def _canonical(example: Example) -> Example:

@@ -41,8 +41,8 @@ def teach(
         with atomic(out) as draft:
             shutil.copyfile(examples, draft)
         return
-    set_up(threads)
-    model, layout, progress = Model.load(teacher, backbones=backbones), schema(taught), Progress("labelling")
+    model = Model.load(teacher, str(set_up(threads)), backbones=backbones)
+    layout, progress = schema(taught), Progress("labelling")
 
     def tables() -> Iterator[pa.Table]:
         for block, table in enumerate(file.tables()):

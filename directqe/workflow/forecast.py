@@ -95,7 +95,7 @@ class _Costs:
                 work = self._training(self._backbone(step), config.finetune, seen)
                 work += self._pass(member, min(dev * config.finetune.validations, seen), _GENERATING)
             case "distill":
-                seen = (pseudo * config.pseudo.rounds + train) * config.distill.epochs
+                seen = pseudo * config.pseudo.rounds + train * config.distill.epochs
                 work = self._training(self._backbone(step), config.distill, seen)
             case "ensemble" | "evaluate":
                 subwords = 2 * (dev + self._labelled(owner, "test")) + 2e4  # with the checks of int8

@@ -61,6 +61,11 @@ class WorkflowJob:
         """Held-out pseudo data if the rule was given any, and else the prepared dev split."""
         return self.inputs("pseudo_dev") or [self.prepared("dev")]
 
+    @property
+    def teacher(self) -> str:
+        """The model of start_from if the rule was given that, and else this run's final model."""
+        return self.optional("teacher") or str(Path(self._snakemake.input.assembled).parent)
+
     def run(self, stage: Callable[..., None], **arguments: Any) -> None:
         """Call `stage` with `arguments` and the rule's settings. Text and plain dicts become the types it declares."""
         _log_to(self._snakemake.log[0])

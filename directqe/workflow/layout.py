@@ -31,6 +31,10 @@ class Layout:
         self.members = self._members()
         if self.start_members.keys().isdisjoint(member.backbone for member in self.members):
             self._do_without_start()
+        if config.distill.teacher == "start_from" and not self.start_from:
+            raise DirectQEError(
+                "distill.teacher is start_from, but that is null, or finetune names another backbone for each member."
+            )
         # The members of start_from are chosen by name, as the config's backbones are.
         self.backbones = config.backbones | {name: member.settings for name, member in self.start_members.items()}
         used = {member.backbone: self.backbones[member.backbone] for member in self.members}  # each is pretrained once

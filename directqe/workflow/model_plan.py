@@ -71,8 +71,14 @@ class ModelPlan:
         pair, _, shard = part.partition("/")
         return {"shard": self._layout.path(pair, f"pseudo/{shard}.parquet")}
 
-    def teacher_backbones(self) -> list[str]:
-        return list(map(self._backbone_folder, self._layout.start_members))
+    def start_from_as_teacher(self) -> Inputs:
+        backbones = list(map(self._backbone_folder, self._layout.start_members))
+        return {"teacher": str(self._layout.start_from or "") or [], "backbones": backbones}
+
+    def student_teacher(self) -> Inputs:
+        if self._config.distill.teacher == "final":
+            return {"assembled": self.path("model/.assembled")}
+        return self.start_from_as_teacher()
 
     def teach_settings(self, *, distilling: bool) -> Settings:
         failures = self._config.finetune.failures if distilling else 0
@@ -181,7 +187,7 @@ class ModelPlan:
     def distill_inputs(self) -> Inputs:
         distill = self._config.distill
         return self.data_inputs() | {
-            "assembled": self.path("model/.assembled"),
+            **self.student_teacher(),
             "pseudo": list(chain(*self.rounds("distilled/taught")))[: distill.max_shards],
             "train": self.path("distilled/taught/train.parquet") if self._has_train else [],
             "backbone": self._backbone_folder(distill.backbone),
@@ -192,7 +198,7 @@ class ModelPlan:
         return settings(
             "distill",
             backbone=self._layout.backbone(distill.backbone),
-            settings=distill.model_dump(exclude={"enabled", "backbone", "max_shards"}),
+            settings=distill.model_dump(exclude={"enabled", "teacher", "backbone", "max_shards"}),
             weights=self._weights,
             seed=self._config.seed,
         )

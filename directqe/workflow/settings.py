@@ -23,7 +23,7 @@ VERSIONS = {
     "train_predictor": 2,
     "finetune": 4,
     "ensemble": 5,
-    "distill": 4,
+    "distill": 5,
     "evaluate": 4,
     "study": 1,
     "report": 3,

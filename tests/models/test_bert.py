@@ -9,7 +9,8 @@ from directqe.data.prepared import Prepared
 from directqe.models import hardware
 from directqe.models.detector import Detector
 from directqe.models.fast.bert import FIRST_POSITIONS, Bert, Layer
-from directqe.models.fast.int8 import Weights, read_ranges, write_ranges
+from directqe.models.fast.int8 import Weights
+from directqe.models.fast.quantization import read_ranges, write_ranges
 
 CPU = torch.device("cpu")
 needs_int8 = pytest.mark.skipif(not hardware.has_fast_int8(CPU), reason="this CPU has no AVX2")
@@ -73,6 +74,7 @@ def test_without_torchs_private_operators_a_model_predicts_in_floats(pretrained,
 
 @needs_int8
 def test_the_largest_bytes_overflow_no_sum():
-    weights, inputs = torch.ones(16, 64), torch.full((4, 64), 255, dtype=torch.uint8)
-    outputs = Weights(weights, torch.zeros(64)).times(inputs, 0, None, torch.float32, "none")
-    assert torch.allclose(outputs, inputs.float() @ weights.T)
+    weights = torch.full((16, 64), hardware.largest_int8_weight(), dtype=torch.int8)
+    inputs = torch.full((4, 64), 255, dtype=torch.uint8)
+    outputs = Weights(weights, torch.ones(16)).times(inputs, 0, None, torch.float32, "none")
+    assert torch.allclose(outputs, inputs.float() @ weights.float().T)

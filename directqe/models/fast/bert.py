@@ -38,8 +38,8 @@ class Bert(nn.Module):
         width, self._first_position = config["hidden_size"], FIRST_POSITIONS[config["model_type"]]
         self.embeddings = nn.ModuleDict(
             {
-                "position_embeddings": _embedding(config["max_position_embeddings"], width),
-                "token_type_embeddings": _embedding(config["type_vocab_size"], width),
+                "position_embeddings": nn.Embedding(config["max_position_embeddings"], width),
+                "token_type_embeddings": nn.Embedding(config["type_vocab_size"], width),
                 "LayerNorm": nn.LayerNorm(width, config["layer_norm_eps"]),
                 "dropout": nn.Dropout(dropout),
             }
@@ -52,7 +52,8 @@ class Bert(nn.Module):
         return self.encoder["layer"]
 
     def load_pretrained(self, weights: dict[str, Tensor]) -> None:
-        self.load_state_dict(weights, assign=True)
+        """Those of any later layers than it has are left out."""
+        self.load_state_dict({name: weights[name] for name in self.state_dict()}, assign=True)
 
     def forward(self, embedded: Tensor, types: Tensor, attention_mask: Tensor) -> Tensor:
         """[B, T, width] from `embedded` [B, T, width]; `types` and `attention_mask` are [B, T]."""
@@ -74,11 +75,6 @@ class Bert(nn.Module):
         for layer in self.layers:
             vectors = layer(vectors, rows)
         return vectors[: len(embedded)].to(embedded.dtype)  # [N, width]
-
-
-def _embedding(count: int, width: int) -> nn.Embedding:
-    """Zeros, since drawing random weights on the meta device spends a second on importing torch's compiler."""
-    return nn.Embedding(count, width, _weight=torch.zeros(count, width))
 
 
 class Layer(nn.Module):
@@ -118,16 +114,18 @@ def attend(projections: Sequence[Tensor], rows: Rows, heads: int) -> Tensor:
         query, key, value = (part.view(*shape, heads, -1).transpose(1, 2) for part in run)  # [rows, heads, length, d]
         if shape[1] == 1:  # the filler
             outputs = value
-        elif query.is_cuda:
-            outputs = nn.functional.scaled_dot_product_attention(query, key, value)
-        elif query.requires_grad:  # in bf16, oneDNN would compile six kernels for each of hundreds of shapes
+        elif (
+            query.is_cpu and query.requires_grad
+        ):  # in bf16, oneDNN would compile six kernels for each of hundreds of shapes
             with torch.autocast("cpu", enabled=False):
                 in_fp32 = (
                     part.to(torch.float32, memory_format=torch.contiguous_format) for part in (query, key, value)
                 )
                 outputs = _plain_attention(*in_fp32).to(query.dtype)
-        else:
+        elif query.is_cpu and query.dtype == torch.bfloat16:
             outputs = _plain_attention(query, key, value)
+        else:
+            outputs = nn.functional.scaled_dot_product_attention(query, key, value)
         mixed.append(outputs.transpose(1, 2).flatten(2).flatten(0, 1))
     return torch.cat(mixed)  # [N, width]
 
@@ -147,5 +145,5 @@ def _flash_attention(projections: Sequence[Tensor], rows: Rows, heads: int) -> T
 
 
 def _plain_attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
-    """At these lengths, faster on a CPU than the fused kernel."""
+    """At these lengths, faster on a CPU than the fused kernel in bf16, and than its backward pass."""
     return (query @ key.mT).mul_(query.shape[-1] ** -0.5).softmax(-1) @ value

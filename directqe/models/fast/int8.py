@@ -1,96 +1,54 @@
-"""A BERT encoder quantised to int8, which a CPU multiplies twice as fast as its fastest floats. For prediction alone.
+"""A BERT encoder's layers in int8, which a CPU multiplies twice as fast as its fastest floats. For prediction alone."""
 
-No scale depends on the batch, so a sentence's result is the same whatever it is batched with.
-"""
-
-from collections import defaultdict
-from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from directqe.models import hardware
-from directqe.models.backbone import read_weights, write_weights
-from directqe.models.fast.bert import Bert, Layer, Rows, attend
-from directqe.models.lora import merge_adapters
+from directqe.models.fast.bert import Bert, Rows, attend
+from directqe.models.fast.quantization import Quantized
 
-# For each linear layer, by name: [3, inputs], the least, mean and greatest value seen in each of its inputs.
-Ranges = dict[str, Tensor]
-
-_RANGES = "ranges.safetensors"  # in a member's folder
-_SMOOTHQUANT_ALPHA = 0.6  # how much of an input channel's excess range is moved onto its weights
 _GELU_ZERO_POINT, _GELU_MINIMUM = 17, -0.17  # after a GELU: the zero point, and the least value
 
 
-def write_ranges(member: Path, ranges: Ranges | None) -> None:
-    if ranges:
-        write_weights(member / _RANGES, ranges)
-
-
-def read_ranges(member: Path) -> Ranges | None:
-    return read_weights(member / _RANGES) if (member / _RANGES).exists() else None
-
-
-def observe(encoder: Bert, run: Callable[[], object]) -> Ranges:
-    """The ranges that the linear layers meet while `run` uses the encoder."""
-    seen: dict[str, list[Tensor]] = defaultdict(list)
-
-    def watch(name: str) -> Callable[..., None]:
-        return lambda _, x: seen[name].append(torch.stack([x[0].amin(0), x[0].float().mean(0), x[0].amax(0)]).cpu())
-
-    linears = {name: module for name, module in encoder.layers.named_modules() if isinstance(module, nn.Linear)}
-    hooks = [linear.register_forward_pre_hook(watch(name)) for name, linear in linears.items()]
-    run()
-    for hook in hooks:
-        hook.remove()
-    stacks = {name: torch.stack(batches, dim=1) for name, batches in seen.items()}  # [3, batches, inputs]
-    return {name: torch.stack([x[0].amin(0), x[1].mean(0), x[2].amax(0)]) for name, x in stacks.items()}
-
-
-@torch.no_grad()
-def quantize(encoder: Bert, ranges: Ranges) -> None:
-    """Any adapters are merged a layer at a time, so that the whole encoder is never copied in floats."""
+def use_int8(encoder: Bert, quantized: Quantized) -> None:
     for number, layer in enumerate(encoder.layers):
-        merge_adapters(layer)
-        layer_ranges = {name.partition(".")[2]: seen for name, seen in ranges.items() if name.startswith(f"{number}.")}
-        encoder.layers[number] = _Layer(layer, layer_ranges)
+        encoder.layers[number] = _Layer(layer, _under(str(number), quantized))
+
+
+def _under(prefix: str, tensors: Quantized) -> Quantized:
+    return {name.partition(".")[2]: tensor for name, tensor in tensors.items() if name.startswith(f"{prefix}.")}
 
 
 class _Layer(nn.Module):
-    def __init__(self, layer: Layer, ranges: Ranges) -> None:
+    def __init__(self, layer: Any, quantized: Quantized) -> None:
         super().__init__()
-        parts: Any = dict(layer.named_modules())
-        self._heads, self._attention_output, self._output = layer.heads, parts["attention.output"], layer.output
-        self._project = _RangedLinear(list(parts["attention.self"].children()), ranges["attention.self.query"])
-        self._widen = _RangedLinear([parts["intermediate.dense"]], ranges["intermediate.dense"])
-        self._attention_output.dense = _RangedLinear(
-            [parts["attention.output.dense"]], ranges["attention.output.dense"]
+        self._heads = layer.heads
+        self.attention_norm, self.output_norm = layer.attention["output"].LayerNorm, layer.output.LayerNorm
+        self._project, self._mix, self._widen = (
+            _StaticLinear(**_under(product, quantized)) for product in ("project", "mix", "widen")
         )
-        self._output.dense = _LinearAfterGelu(parts["output.dense"], ranges["output.dense"])
+        self._narrow = _LinearAfterGelu(**_under("narrow", quantized))
 
     def forward(self, vectors: Tensor, rows: Rows) -> Tensor:
         precision = torch.bfloat16 if torch.is_autocast_enabled("cpu") else torch.float32
         mixed = attend(self._project(vectors, precision).chunk(3, dim=1), rows, self._heads)
-        vectors = self._attention_output(mixed, vectors)
-        outputs: Tensor = self._output(self._widen(vectors, activation="gelu"), vectors)
+        vectors = self.attention_norm(self._mix(mixed).add_(vectors))
+        outputs: Tensor = self.output_norm(self._narrow(self._widen(vectors, activation="gelu"), residual=vectors))
         return outputs
 
 
 class Weights:
-    """Quantised to int8, with a scale for each output, in the order that oneDNN's kernel reads them."""
+    """In int8, with a scale for each output, in the order that oneDNN's kernel reads them."""
 
-    def __init__(self, weights: Tensor, typical_input: Tensor) -> None:
-        self._scales = weights.abs().amax(1).clamp(min=1e-12) / hardware.largest_int8_weight()
-        self._zero_points = torch.zeros(len(weights), dtype=torch.long)
-        rounded = (weights / self._scales[:, None]).round_()
+    def __init__(self, weights: Tensor, scales: Tensor) -> None:
+        self._scales, self._zero_points = scales, torch.zeros(len(weights), dtype=torch.long)
         self._is_emulated = not hardware.has_fast_int8(weights.device)  # slow, but it shows what int8 would give
         if self._is_emulated:
-            self._packed = rounded * self._scales[:, None]
+            self._packed = weights * scales[:, None]
         else:
-            self._packed = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), [2048, weights.shape[1]])
-        self.typical_output = rounded @ typical_input * self._scales  # lets a bias cancel the mean rounding error
+            self._packed = torch.ops.onednn.qlinear_prepack(weights, [2048, weights.shape[1]])
 
     def times(
         self, inputs: Tensor, zero_point: int, bias: Tensor | None, precision: torch.dtype, activation: str
@@ -107,41 +65,35 @@ class Weights:
         return outputs
 
 
-class _RangedLinear(nn.Module):
-    """Linear layers with one input, statically quantised by SmoothQuant: a few channels are far wider than the rest."""
+class _StaticLinear:
+    """Its inputs are quantised by the ranges that were measured."""
 
-    def __init__(self, linears: list[nn.Linear], seen: Tensor) -> None:
-        super().__init__()
-        weights, bias = torch.cat([linear.weight for linear in linears]), torch.cat([linear.bias for linear in linears])
-        least, mean, greatest = seen
-        span = (greatest - least).clamp(min=0.01)
-        step = span**_SMOOTHQUANT_ALPHA / weights.norm(dim=0).clamp(min=1e-6) ** (1 - _SMOOTHQUANT_ALPHA)
-        step *= (span / step).max() / 255
-        zero_points = ((255 - span / step) / 2 - least / step).round()  # centres each channel's range
-        self._scale, self._shift, self._weights = (
-            1 / step,
-            zero_points + 0.5,
-            Weights(weights * step, mean / step + zero_points),
-        )
-        self._bias = bias + weights @ mean - self._weights.typical_output
+    def __init__(
+        self, weights: Tensor, scales: Tensor, bias: Tensor, input_scales: Tensor, input_shifts: Tensor
+    ) -> None:
+        self._weights, self._bias = Weights(weights, scales), bias
+        self._input_scales, self._input_shifts = input_scales, input_shifts
 
-    def forward(self, inputs: Tensor, precision: torch.dtype = torch.float32, activation: str = "none") -> Tensor:
-        rounded = torch.addcmul(self._shift, inputs, self._scale).clamp_(0, 255).to(torch.uint8)
+    def __call__(self, inputs: Tensor, precision: torch.dtype = torch.float32, activation: str = "none") -> Tensor:
+        rounded = _as_bytes(torch.addcmul(self._input_shifts, inputs, self._input_scales).clamp_(0, 255))
         return self._weights.times(rounded, 0, self._bias, precision, activation)
 
 
-class _LinearAfterGelu(nn.Module):
-    """Dynamically quantised, with a scale for each subword: here it is a few subwords that are far wider."""
+class _LinearAfterGelu:
+    """Its inputs are quantised with a scale for each subword, as a few subwords are far wider than the rest."""
 
-    def __init__(self, linear: nn.Linear, seen: Tensor) -> None:
-        super().__init__()
-        self._weights, self._shift = Weights(linear.weight, seen[1]), torch.tensor(_GELU_ZERO_POINT + 0.5)
-        self._bias = linear(seen[1]) - self._weights.typical_output
+    def __init__(self, weights: Tensor, scales: Tensor, bias: Tensor) -> None:
+        self._weights, self._bias, self._shift = Weights(weights, scales), bias, torch.tensor(_GELU_ZERO_POINT + 0.5)
 
-    def forward(self, inputs: Tensor) -> Tensor:
-        step = (inputs.amax(1, keepdim=True) / (255 - _GELU_ZERO_POINT)).clamp_(
-            min=-_GELU_MINIMUM / _GELU_ZERO_POINT
-        )  # [N, 1]
-        rounded = torch.addcmul(self._shift, inputs, 1 / step, out=inputs).to(torch.uint8)
+    def __call__(self, inputs: Tensor, residual: Tensor) -> Tensor:
+        """It writes over both arguments."""
+        step = inputs.amax(1, keepdim=True) / (255 - _GELU_ZERO_POINT)  # [N, 1]
+        step.clamp_(min=-_GELU_MINIMUM / _GELU_ZERO_POINT)
+        rounded = _as_bytes(torch.addcmul(self._shift, inputs, 1 / step, out=inputs))
         outputs = self._weights.times(rounded, _GELU_ZERO_POINT, None, torch.float32, "none")
-        return torch.addcmul(self._bias, outputs, step, out=outputs)
+        return residual.add_(self._bias).addcmul_(outputs, step)
+
+
+def _as_bytes(values: Tensor) -> Tensor:
+    """Rounded down. torch takes three times as long to go straight from floats to unsigned bytes."""
+    return values.to(torch.int16).to(torch.uint8)

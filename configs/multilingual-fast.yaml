@@ -1,0 +1,29 @@
+# The model that ships as `multilingual-fast`: the first half of `multilingual`'s layers learns to give its outputs.
+extends: multilingual
+results_dir: results/multilingual-fast
+start_from: multilingual
+prepare: {max_labelled: 2000, max_pairs: 1000}
+backbones:
+  half-labse: {kind: pretrained, name: sentence-transformers/LaBSE, layers: 6, learning_rate: 5.0e-5}
+distill:
+  teacher: start_from
+  backbone: half-labse
+  epochs: 1
+  warmup: 0.03
+  validations: 1
+  score_weight: 8
+  loss_weights: {critical: 2}
+models:
+  - name: multilingual-fast
+    description: >-
+      It learned the outputs of `multilingual` on a part of that model's text, and no label. The text is that of MLQE-PE and
+      the WMT21 QE task (Fomicheva et al., 2020; Specia et al., 2021; CC0, with sources and MT also published by Facebook under
+      CC BY-SA 4.0), of Google's MQM ratings (Freitag et al., 2021; Apache-2.0), and of the message catalogues of Django and
+      Wagtail, by their translators (BSD-3-Clause). Pseudo errors were made from these by rule, with model-written word lists.
+    pairs: [
+      en-de, en-zh, et-en, ne-en, ro-en, ru-en, si-en, en-de-mqm, zh-en-mqm,
+      en-cs-critical, en-de-critical, en-ja-critical, en-zh-critical,
+      en-ar-strings, en-cs-strings, en-de-strings, en-es-strings, en-fr-strings, en-hi-strings, en-it-strings,
+      en-ja-strings, en-ko-strings, en-pl-strings, en-pt_BR-strings, en-ru-strings, en-th-strings, en-tr-strings,
+      en-zh_Hans-strings, de-fr-strings,
+    ]
