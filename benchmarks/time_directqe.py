@@ -8,7 +8,6 @@ from pathlib import Path
 import torch
 
 from benchmarks.worker import Rows, Work, serve
-from directqe.assembly.calibrate import measure_ranges
 from directqe.config.loading import load_config
 from directqe.data.parquet import write_examples
 from directqe.data.prepared import Prepared
@@ -16,6 +15,7 @@ from directqe.example import Example
 from directqe.machine import FIXED_THREADS, cpu_count
 from directqe.models import hardware
 from directqe.models.backbone import Backbone
+from directqe.models.calibration import measure_ranges
 from directqe.models.detector import Detector
 from directqe.models.factory import new_backbone
 from directqe.models.generator import Generator
@@ -24,6 +24,7 @@ from directqe.prediction.ensemble import Ensemble
 from directqe.prediction.model import Model
 from directqe.pseudo.alignment import Aligner
 from directqe.pseudo.fit import Fitted
+from directqe.pseudo.generate import int8_ranges
 from directqe.pseudo.sources.edits import GeneratorEdits
 from directqe.pseudo.sources.source import Draw
 from directqe.training.checkpoint import Checkpoint
@@ -81,7 +82,8 @@ def predict(rows: Rows, bf16: bool, int8: bool = False, tokenized: bool = True, 
 def generate(rows: Rows, bf16: bool) -> Work:
     parallel = Prepared(Path(sys.argv[1], "en-zh/data")).examples("parallel")
     words = sorted({word for pair in parallel for word in pair.ref or []})
-    generator = Generator.new(_backbone(bf16), words).for_prediction(torch.device("cpu"))
+    generator = Generator.new(_backbone(bf16), words)
+    generator.for_prediction(cpu := torch.device("cpu"), int8_ranges(generator, parallel, cpu))
     edits = CONFIG.pseudo.edits.model_copy(update={"flawless": 0})  # so that none skips the model
     fitted = Fitted(edits, words, Aligner.train(parallel), ["en", "zh"], parallel)
     rewrite = GeneratorEdits(CONFIG.pseudo.noise, fitted, generator)

@@ -2,18 +2,19 @@
 
 import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
-from itertools import compress
+from dataclasses import asdict, replace
+from itertools import chain, compress, islice
 from pathlib import Path
 from typing import Any
 
-from directqe.assembly.calibrate import calibrate, calibration_examples
 from directqe.assembly.card import model_card, score_meanings
 from directqe.assembly.risk import can_choose_threshold, right_translations, risk_threshold
 from directqe.data.parquet import read_examples
 from directqe.data.prepared import Prepared
 from directqe.evaluation.scores import Comparison
+from directqe.example import Example
 from directqe.models.backbone import INITIAL_WEIGHTS
+from directqe.models.calibration import MEASURED, calibrate
 from directqe.models.detector import Detector
 from directqe.models.fast.quantization import write_ranges
 from directqe.models.hardware import set_up
@@ -23,6 +24,7 @@ from directqe.prediction.seen import write_seen
 from directqe.storage import atomic, write_json, write_manifest
 from directqe.targets import SCORES, flatten
 
+_CHECKED_IN_INT8 = 256  # sentences
 _NO_SCORE = "This model was never trained on sentence scores, and gives none."
 
 
@@ -68,6 +70,13 @@ def assemble(
         write_manifest(draft, "model", manifest)
         write_json(draft / "thresholds.json", curves)
         (draft / "README.md").write_text(model_card(manifest, data.manifest(), description, names, scores), "utf-8")
+
+
+def calibration_examples(dev: Sequence[Example], prepared: Prepared) -> list[Example]:
+    """Dev, filled up from the training split and then from the parallel text. Labels play no part."""
+    others = chain.from_iterable(prepared.open(part) for part in ("train", "parallel") if prepared.has(part))
+    examples = (replace(example, mt=example.mt or example.ref or []) for example in chain(dev, others))
+    return list(islice((example for example in examples if example.src and example.mt), MEASURED + _CHECKED_IN_INT8))
 
 
 def _about(prepared: Prepared, ensemble: Ensemble, start: Mapping[str, Any]) -> dict[str, Any]:

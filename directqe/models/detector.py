@@ -18,6 +18,7 @@ from directqe.targets import SCORES, TARGETS, Flat, Target
 
 class Detector(Network):
     kind = "detector"
+    least_int8_agreement = 0.995  # a Pearson of 0.6 with the gold scores then falls by about 0.003 at most
 
     def __init__(self, backbone: Backbone, trained: Sequence[str] = ()) -> None:
         super().__init__(backbone)
@@ -78,6 +79,10 @@ class Detector(Network):
                 for name, logits in self.logits(collate(windows, vocabulary).to(device)).items():
                     estimates[name].add(windows, logits.sigmoid().cpu().numpy())
         return {name: estimates[name].result() for name in self.trained}
+
+    def main_outputs(self, examples: Sequence[Example]) -> Flat:
+        estimates = self.detect(examples)
+        return {name: estimates[name] for name in estimates if name == "words" or TARGETS[name].level == "sentence"}
 
 
 def _pool(outputs: Tensor, target: Target, batch: Batch) -> Tensor:

@@ -11,15 +11,19 @@ from directqe.config.settings import Masking
 from directqe.errors import unexpected
 from directqe.example import Example
 from directqe.models.backbone import Backbone
-from directqe.models.batches import ALTERED, STARTS_WORD, Batch, Window, collate, encode
+from directqe.models.batches import ALTERED, STARTS_WORD, Batch, Window, collate, encode, group
+from directqe.models.hardware import inference_batch_subwords, mixed_precision
 from directqe.models.network import Network
 from directqe.models.vocabulary import NO_MASK, Vocabulary
+
+_PROBE = Masking(unit="word", mask_rate=0.35, mask_spread=0.1)
 
 
 class Generator(Network):
     """It predicts only at masked places, and only the subwords that the target side of its corpus uses."""
 
     kind = "generator"
+    least_int8_agreement = 0.98  # its probabilities are only drawn from
     candidates: Tensor  # [C], subword ids in order
     fits: Tensor  # [2, C], whether each was seen inside a word, and at the start of one
 
@@ -56,7 +60,8 @@ class Generator(Network):
         masked = batch.ids == self.backbone.vocabulary.mask
         vectors = self.head(self.backbone(batch)[masked])
         logits = nn.functional.linear(vectors, self.backbone.embeddings[self.candidates].to(vectors.dtype))
-        return logits.float() + self.bias - 1e4 * ~self.fits[batch.flags[masked][:, STARTS_WORD].long()]
+        biases = self.bias - 1e4 * ~self.fits  # [2, C]
+        return biases[batch.flags[masked][:, STARTS_WORD].long()].add_(logits)
 
     def losses(self, batch: Batch) -> tuple[Tensor, Tensor]:
         masked = batch.ids == self.backbone.vocabulary.mask
@@ -65,6 +70,16 @@ class Generator(Network):
         known = (self.candidates[answers] == hidden) & self.fits[batch.flags[masked][:, STARTS_WORD].long(), answers]
         losses = nn.functional.cross_entropy(self.logits(batch), answers, reduction="none")
         return (losses * known).sum()[None], known.sum()[None]
+
+    @torch.no_grad()
+    def main_outputs(self, examples: Sequence[Example]) -> dict[str, np.ndarray]:
+        """The likeliest subword's probability at each hidden place of the references."""
+        device, vocabulary, peaks = self.eval().bias.device, self.backbone.vocabulary, []
+        for windows in group(encode_references(examples, vocabulary), inference_batch_subwords(device)):
+            with mixed_precision(device):
+                logits = self.logits(collate_masked(windows, vocabulary, _PROBE, [0]).to(device))
+            peaks.append(logits.softmax(1).amax(1).cpu())
+        return {"subwords": torch.cat(peaks).numpy()}
 
 
 def encode_references(pairs: Iterable[Example], vocabulary: Vocabulary) -> list[Window]:

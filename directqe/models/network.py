@@ -1,12 +1,15 @@
 """A trained generator or detector on disk: its trainable weights and a description, beside a backbone folder."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Self, cast
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
 from directqe.config.settings import parse_backbone
+from directqe.example import Example
 from directqe.migration import upgrade_heads, upgrade_network
 from directqe.models import hardware
 from directqe.models.backbone import Backbone, read_weights, write_weights
@@ -24,6 +27,7 @@ class Network(nn.Module):
     """A backbone with a head."""
 
     kind: ClassVar[str]
+    least_int8_agreement: ClassVar[float]  # Pearson of its main outputs with those in floats
     allows_bf16 = True  # false keeps prediction in fp32
 
     def __init__(self, backbone: Backbone) -> None:
@@ -36,6 +40,10 @@ class Network(nn.Module):
 
     def losses(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """For each part of the objective, the sum of its losses and how many labels that sum covers."""
+        raise NotImplementedError
+
+    def main_outputs(self, examples: Sequence[Example]) -> dict[str, np.ndarray]:
+        """Those that a lower precision must keep."""
         raise NotImplementedError
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:

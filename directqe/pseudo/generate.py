@@ -9,13 +9,16 @@ from typing import Literal
 
 import numpy as np
 import pyarrow as pa
+import torch
 
 from directqe.config.settings import Noise
 from directqe.data.parquet import from_table, to_table, write_tables
 from directqe.data.prepared import Prepared
 from directqe.example import Example
+from directqe.models.calibration import MEASURED, calibrate
+from directqe.models.fast.quantization import Ranges
 from directqe.models.generator import Generator
-from directqe.models.hardware import set_up
+from directqe.models.hardware import has_fast_int8, set_up
 from directqe.progress import Progress
 from directqe.pseudo.fit import Fitted
 from directqe.pseudo.sources.edits import GeneratorEdits
@@ -34,6 +37,7 @@ SOURCES: dict[str, type[ErrorSource]] = {
     "fragments": Fragments,
     "mt": OwnMt,
 }
+_FEWEST_PAIRS_FOR_INT8 = 2000  # calibrating takes as long as rewriting a tenth of these
 
 
 class Rewriter:
@@ -72,11 +76,14 @@ def generate(
     threads: int = 1,
 ) -> None:
     """Rewrite part `shard` of `shards` of the prepared parallel or held-out pairs."""
-    device, data, network = set_up(threads), Prepared(prepared), None
-    if generator and backbone_folder:
-        network = Generator.load(generator, backbone_folder).for_prediction(device)
-    rewrite, file, dataset = Rewriter(noise, Fitted.load(fitted), network), data.open(pairs), data.manifest()["name"]
+    device, data, fit, network = set_up(threads), Prepared(prepared), Fitted.load(fitted), None
+    file, dataset = data.open(pairs), data.manifest()["name"]
     start, stop = (len(file) * part // shards for part in (shard, shard + 1))
+    if generator and backbone_folder:
+        network = Generator.load(generator, backbone_folder)
+        ranges = int8_ranges(network, fit.sample, device) if stop - start >= _FEWEST_PAIRS_FOR_INT8 else None
+        network.for_prediction(device, ranges)
+    rewrite = Rewriter(noise, fit, network)
 
     def tables() -> Iterator[pa.Table]:
         progress, rows = Progress("generating"), 0
@@ -87,3 +94,9 @@ def generate(
             progress.advance(len(table), rows / (stop - start))
 
     write_tables(out, tables())
+
+
+def int8_ranges(generator: Generator, pairs: Sequence[Example], device: torch.device) -> Ranges | None:
+    """Measured on some pairs from all over `pairs`, and checked on as many others."""
+    spread = pairs[:: max(len(pairs) // (2 * MEASURED), 1)]
+    return calibrate(generator, spread[: 2 * MEASURED], device) if has_fast_int8(device) else None

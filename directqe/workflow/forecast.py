@@ -14,8 +14,8 @@ from directqe.workflow.receipts import Step
 
 WANTS_FORECAST = "DIRECTQE_FORECAST"  # `directqe run` sets it
 
-# Weights in the layers, and bytes once imported. Before its download, only an encoder's name says how large it is.
-_ENCODERS = {"large": (302e6, 1.75e9), "minilm": (21e6, 0.3e9), "": (85e6, 1e9)}
+# Layers, weights in each, and bytes once imported. Before its download, only an encoder's name says how large it is.
+_ENCODERS = {"large": (24, 12.6e6, 1.75e9), "minilm": (12, 1.75e6, 0.3e9), "": (12, 7.1e6, 1e9)}
 # Products of each weight with each subword, times the share of a large product's speed that the work loses
 _PREDICTING, _GENERATING, _TRAINING = 1.1, 2.0, 4.5
 _SECONDS_PER_JOB, _SECONDS_PER_STEP, _SECONDS_PER_SUBWORD = 5, 0.02, 15e-6  # of Python's own work
@@ -171,6 +171,7 @@ def _capped(size: Size, most_rows: int | None) -> float:
 
 def _size(backbone: BackboneSettings) -> tuple[float, float]:
     if backbone.kind == "pretrained":
-        return next(size for name, size in _ENCODERS.items() if name in backbone.name.lower())
+        layers, per_layer, stored = next(size for name, size in _ENCODERS.items() if name in backbone.name.lower())
+        return (backbone.layers or layers) * per_layer, stored
     weights = 2 * backbone.layers * backbone.width * (6 * backbone.width + 2 * backbone.feed_forward)
     return weights, 0

@@ -3,10 +3,11 @@ import pytest
 import torch
 import transformers
 
-from directqe.assembly import calibrate as calibration
-from directqe.assembly.calibrate import calibrate
+from directqe.assembly.assemble import calibration_examples
+from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import Prepared
-from directqe.models import hardware
+from directqe.models import calibration, hardware
+from directqe.models.calibration import calibrate
 from directqe.models.detector import Detector
 from directqe.models.fast.bert import FIRST_POSITIONS, Bert, Layer
 from directqe.models.fast.int8 import Weights
@@ -47,9 +48,7 @@ def test_int8_stays_close_to_floats_and_ignores_batch_mates(pretrained, load, tm
 
 def test_a_model_gets_int8_from_any_machine_and_a_small_dev(pretrained, load, monkeypatch):
     monkeypatch.setattr(hardware, "has_fast_int8", lambda device: False)
-    examples = calibration.calibration_examples(
-        Prepared(pretrained.data).examples("dev")[:2], Prepared(pretrained.data)
-    )
+    examples = calibration_examples(Prepared(pretrained.data).examples("dev")[:2], Prepared(pretrained.data))
     assert len(examples) == 320 and calibrate(load(), examples, CPU)
     assert calibrate(load(), examples[:20], CPU)
 
@@ -78,3 +77,15 @@ def test_the_largest_bytes_overflow_no_sum():
     inputs = torch.full((4, 64), 255, dtype=torch.uint8)
     outputs = Weights(weights, torch.ones(16)).times(inputs, 0, None, torch.float32, "none")
     assert torch.allclose(outputs, inputs.float() @ weights.float().T)
+
+
+@needs_int8
+def test_a_large_shard_is_generated_in_int8_with_much_the_same_draws(pretrained, tmp_path, monkeypatch, caplog):
+    caplog.set_level("INFO", "directqe")
+    generator = pretrained.generator(tmp_path / "generator")
+    exact = list(ExampleFile(pretrained.generate(generator, tmp_path / "floats.parquet")))
+    assert "int8" not in caplog.text
+    monkeypatch.setattr("directqe.pseudo.generate._FEWEST_PAIRS_FOR_INT8", 100)
+    rounded = ExampleFile(pretrained.generate(generator, tmp_path / "int8.parquet"))
+    assert "int8 is on" in caplog.text
+    assert 0.8 < np.mean([one.mt == other.mt for one, other in zip(exact, rounded, strict=True)]) < 1

@@ -38,3 +38,11 @@ def test_attention_on_a_gpu_leaves_cudnn_out(monkeypatch):
     monkeypatch.setattr(hardware, "has_native_bf16", lambda device: False)
     with hardware.mixed_precision(torch.device("cuda")):
         assert torch.backends.cuda.flash_sdp_enabled() and not torch.backends.cuda.cudnn_sdp_enabled()
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="no machine has both kinds of GPU")
+def test_apples_gpu_serves_prediction_in_fp32_and_no_job(monkeypatch):
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    device = hardware.prediction_device()
+    assert (device.type, hardware.set_up(torch.get_num_threads()).type) == ("mps", "cpu")
+    assert not hardware.has_native_bf16(device) and not hardware.has_fast_int8(device)

@@ -7,7 +7,8 @@ import pytest
 import directqe
 from directqe.assembly.shipping import ship
 from directqe.data.prepared import Prepared
-from directqe.prediction import locate
+from directqe.models import hardware
+from directqe.prediction import encoder_cache, locate
 from directqe.prediction.seen import are_seen, read_seen, write_seen
 from directqe.storage import files_in
 from directqe.workflow.plan import Plan
@@ -68,12 +69,42 @@ def test_runs_start_from_it_unless_they_name_another_backbone(config, backbones)
     assert bool(plan.start_from) == ("start_from.0" in backbones)
 
 
-def test_a_model_that_is_shipped_finds_its_encoder_once_and_predicts_as_before(pretrained, tmp_path, monkeypatch):
+@pytest.fixture
+def whole(pretrained, tmp_path, monkeypatch):
+    """A toy model, which is also shipped under the name `en-de`."""
     whole = pretrained.assemble([pretrained.finetune(tmp_path / "member", epochs=1)], tmp_path / "model")
     ship(whole, tmp_path / "shelf")
-    assert not list((tmp_path / "shelf").rglob("embeddings*"))
     monkeypatch.setattr(locate, "SHIPPED", tmp_path / "shelf")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    return whole
+
+
+@pytest.mark.skipif(not hardware.has_fast_int8(hardware.best_device()), reason="this device has no int8")
+def test_a_shipped_model_alone_is_quantised_once_for_each_kind_of_cpu(whole, tmp_path, monkeypatch):
+    def predict(model):
+        return directqe.load(model, precision="int8").predict([("X one two", "X eins elf")])
+
+    predict(whole)
+    assert not (tmp_path / "cache").exists()
+    first = predict("en-de")
+    with monkeypatch.context() as patched:
+        patched.setattr(encoder_cache, "quantize", None)
+        assert predict("en-de") == first
+    monkeypatch.setattr(encoder_cache, "largest_int8_weight", lambda: 31)
+    predict("en-de")
+    assert len(list(tmp_path.glob("cache/**/int8-*.safetensors"))) == 2
+
+
+def test_a_cache_that_can_not_be_written_stops_nothing(whole, monkeypatch):
+    def refuse(path):
+        raise PermissionError(path)
+
+    monkeypatch.setattr(encoder_cache, "atomic", refuse)
+    assert directqe.load("en-de").predict([("X one", "X eins")])[0]["score"] > 0
+
+
+def test_a_model_that_is_shipped_finds_its_encoder_once_and_predicts_as_before(whole, tmp_path, monkeypatch):
+    assert not list((tmp_path / "shelf").rglob("embeddings*"))
     pairs = [("X one two", "X eins elf"), ("X three", "X drei")]
     expected = [prediction["score"] for prediction in directqe.load(whole).predict(pairs)]
     for _ in range(2):

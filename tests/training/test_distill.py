@@ -1,8 +1,12 @@
 import numpy as np
 import pytest
+import torch
 
+from directqe import DirectQEError
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import Prepared
+from directqe.models.backbone import read_weights
+from directqe.models.detector import Detector
 from directqe.prediction.model import Model
 from directqe.storage import WEIGHTS
 from directqe.targets import flatten
@@ -64,12 +68,24 @@ def test_a_student_starts_as_the_first_member_on_its_backbone(scratch, teacher, 
     assert ((student / WEIGHTS).read_bytes() == (teacher / "members/0" / WEIGHTS).read_bytes()) == is_a_copy
 
 
-def test_a_student_reads_pseudo_data_once_and_then_the_training_split_in_each_epoch(
-    scratch, teacher, tmp_path, monkeypatch
-):
+def test_a_student_of_fewer_layers_starts_with_the_members_first_layers_and_heads(pretrained, tmp_path):
+    teacher = pretrained.assemble([pretrained.finetune(tmp_path / "member", max_steps=3)], tmp_path / "model")
+    student = run(pretrained, teacher, tmp_path / "student", {"layers": 1, "learning_rate": 0.1}, max_steps=0)
+    ours, theirs = read_weights(student / WEIGHTS), read_weights(teacher / "members/0" / WEIGHTS)
+    assert ours.keys() == {name for name in theirs if ".layer.1." not in name} != theirs.keys()
+    assert all(torch.equal(ours[name], theirs[name]) for name in ours)
+    assert len(Detector.load(student, pretrained.backbone).backbone.encoder.layers) == 1
+
+
+def test_more_layers_than_the_encoder_has_are_refused(pretrained, tmp_path):
+    with pytest.raises(DirectQEError, match="`layers` of at most 2, found 3"):
+        pretrained.finetune(tmp_path / "member", backbone={"layers": 3})
+
+
+def test_each_epoch_mixes_the_training_split_with_its_share_of_the_pseudo_data(scratch, teacher, tmp_path, monkeypatch):
     shard, sample, read = taught(scratch, teacher, tmp_path / "shard.parquet", "train"), Sampling.__call__, []
     monkeypatch.setattr(
         Sampling, "__call__", lambda self, rows, random: read.append(len(rows)) or sample(self, rows, random)
     )
-    run(scratch, teacher, tmp_path / "student", pseudo=[shard])
-    assert read == [len(ExampleFile(shard)), 100, 100]
+    run(scratch, teacher, tmp_path / "student", pseudo=[shard] * 3)
+    assert read == [2 * len(ExampleFile(shard)) + 100, len(ExampleFile(shard)) + 100]

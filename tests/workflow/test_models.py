@@ -12,6 +12,7 @@ from directqe.data.overlap import sentence_keys
 from directqe.data.parquet import ExampleFile
 from directqe.data.prepared import Prepared
 from directqe.training.sampling import Sampling
+from directqe.workflow.plan import Plan
 from tests import toy
 from tests.running import STORED_RUN, planned, snakemake
 
@@ -157,3 +158,20 @@ def test_a_start_that_can_not_serve_is_refused_at_once(run, changes, message):
     configure(run, **changes)
     done = snakemake(run, "--dry-run", check=False)
     assert done.returncode and message in done.log and "Traceback" not in done.log
+
+
+def test_start_from_can_teach_a_student_with_no_other_training(tmp_path):
+    toy.write_data(tmp_path, parallel=100, train=100)
+    configure(tmp_path, **toy.settings(tmp_path))
+    configure(
+        tmp_path,
+        start_from=str(STORED_RUN / "results/en-de/model"),
+        finetune={},
+        pseudo={"rounds": 0},
+        distill={"teacher": "start_from", "backbone": "toy"},
+    )
+    snakemake(tmp_path)
+    assert not {"members", "model", "taught"} & {path.name for path in (tmp_path / "results/en-de").iterdir()}
+    assert directqe.load(tmp_path / "results/en-de/distilled/model").predict([("X one", "X eins")])[0]["score"] > 0
+    with pytest.raises(directqe.DirectQEError, match=r"distill\.teacher is start_from"):
+        Plan({"start_from": None, "distill": {"teacher": "start_from"}})
