@@ -19,6 +19,7 @@ from directqe.formats.aligned import AlignedFiles
 from directqe.formats.record import TRAINING, Reading
 from directqe.metrics import confusions, sentence_metrics, span_metrics, span_overlaps, tag_metrics
 from directqe.models import hardware
+from directqe.prediction.locate import find_model
 from directqe.prediction.model import Model
 
 WMT22 = f"{MIRRORED_SITE}WMT-QE-Task/wmt-qe-2022-data/dda0c256b3227a1939f532f101ede9f1b8951f37"
@@ -138,9 +139,13 @@ def _mcc(gold: np.ndarray, predicted: np.ndarray) -> float:
 
 
 def main(
-    model: str = directqe.DEFAULT_MODEL, split: str = "test", mirror: str | None = None, rows: int | None = None
+    model: str = directqe.DEFAULT_MODEL,
+    split: str = "test",
+    mirror: str | None = None,
+    rows: int | None = None,
+    only: list[str] | None = None,
 ) -> None:
-    """--rows takes only the first of each set, for a quick look."""
+    """--rows takes only the first of each set, for a quick look. --only, which may be repeated, names a measure."""
     hardware.keep_freed_memory()
     measures = Measures(directqe.load(model), Public(mirror), split == "test", rows)
     parts = {
@@ -151,10 +156,11 @@ def main(
         "critical_mcc_on_dev": (measures.critical, CRITICAL),
     }
     figures = {}
-    for name, (measure, pairs) in parts.items():
+    for name in only or parts:
+        measure, pairs = parts[name]
         by_pair = {pair: round(measure(pair), 4) for pair in pairs}
         figures[name] = by_pair | {"mean": round(mean(by_pair.values()), 4)}
-    save(f"multilingual-{split}", figures)
+    save(f"{find_model(model)[1]["name"]}-{split}", figures)
 
 
 if __name__ == "__main__":

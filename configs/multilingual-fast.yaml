@@ -27,3 +27,9 @@ models:
       en-ja-strings, en-ko-strings, en-pl-strings, en-pt_BR-strings, en-ru-strings, en-th-strings, en-tr-strings,
       en-zh_Hans-strings, de-fr-strings,
     ]
+    weights: {
+      en-de-mqm: 0.7, zh-en-mqm: 0.6, en-cs-critical: 0.9, en-de-critical: 0.6, en-ja-critical: 0.9, en-zh-critical: 0.6,
+      en-ar-strings: 0.6, en-cs-strings: 0.6, en-de-strings: 0.6, en-es-strings: 0.6, en-fr-strings: 0.6,
+      en-it-strings: 0.6, en-ja-strings: 0.6, en-ko-strings: 0.6, en-pl-strings: 0.6, en-pt_BR-strings: 0.6,
+      en-ru-strings: 0.6, en-th-strings: 0.6, en-tr-strings: 0.6, en-zh_Hans-strings: 0.6, de-fr-strings: 0.6,
+    }

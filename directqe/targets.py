@@ -55,6 +55,10 @@ class Target:
             return 1
         return len(example.src) if self.level == "source" else len(example.mt) + (self.level == "gaps")
 
+    def starts(self, examples: Sequence[Example]) -> np.ndarray:
+        """Where each example's labels start when all lie end to end, and where the last one's end."""
+        return np.cumsum([0, *map(self.count, examples)])
+
     def values(self, example: Example) -> list[float | None]:
         """The example's labels, with None for each that is missing."""
         if (label := self.label(example)) is None:
@@ -95,25 +99,12 @@ def flatten(examples: Sequence[Example]) -> Flat:
 
 def by_sentence(examples: Sequence[Example], flat: Flat) -> Iterator[dict[str, Any]]:
     """Undo `flatten`: each example's values, by target."""
-    parts = _split(examples, flat)
+    parts = {name: np.split(values, TARGETS[name].starts(examples)[1:]) for name, values in flat.items()}
     for index in range(len(examples)):
         yield {
             name: values[index].item() if TARGETS[name].level == "sentence" else values[index].tolist()
             for name, values in parts.items()
         }
-
-
-def take(examples: Sequence[Example], flat: Flat, rows: Sequence[int]) -> Flat:
-    """The values of the examples at `rows`, in that order."""
-    return {
-        name: np.concatenate([parts[row] for row in rows]) if rows else flat[name][:0]
-        for name, parts in _split(examples, flat).items()
-    }
-
-
-def _split(examples: Sequence[Example], flat: Flat) -> dict[str, list[np.ndarray]]:
-    """By target, the values of each example."""
-    return {name: np.split(flat[name], np.cumsum(list(map(TARGETS[name].count, examples)))) for name in flat}
 
 
 def with_labels(example: Example, labels: Mapping[str, Any], replacing: Iterable[str] = TARGETS) -> Example:

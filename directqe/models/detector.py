@@ -115,7 +115,7 @@ class _Estimates:
 
     def __init__(self, target: Target, examples: Sequence[Example]) -> None:
         self._target, self._examples = target, examples
-        self._starts = np.cumsum([0, *map(target.count, examples)])
+        self._starts = target.starts(examples)
         self._sums, self._weights, self._greatest = np.zeros((3, self._starts[-1]))
 
     def add(self, windows: Sequence[Window], values: np.ndarray) -> None:

@@ -20,10 +20,11 @@ from directqe.prediction.encoder_cache import quantizer, ready_backbone
 from directqe.prediction.ensemble import Ensemble
 from directqe.prediction.locate import StoredMember, find_model, stored_members
 from directqe.prediction.options import Options
+from directqe.prediction.repeats import WithoutRepeats
 from directqe.prediction.result import Prediction, describe, with_verdict
 from directqe.prediction.segments import check_first_records, languages_of
 from directqe.streams import as_they_come, chunks
-from directqe.targets import Flat, by_sentence, relabel, take
+from directqe.targets import Flat, by_sentence, relabel
 from directqe.text.languages import UNKNOWN, Languages, parse_pair
 from directqe.text.words import canonical, checked_tokenize
 
@@ -95,9 +96,7 @@ class Model:
         return self._results((as_they_come if at_once else chunks)(_tokenize(records, options), _CHUNK), options)
 
     def estimate(self, examples: Sequence[Example]) -> Flat:
-        """A pair that is repeated, as many are in a translation memory, is scored once."""
-        distinct, rows = _distinct(examples)
-        return take(distinct, self.ensemble.combine([member.detect(distinct) for member in self.members]), rows)
+        return self.ensemble.combine([member.detect(examples) for member in self.members])
 
     def _options(self, pair: str | None, tokenized: bool, terms: Terms | None, threshold: float | None) -> Options:
         reading = Reading(languages=parse_pair(pair) if pair else UNKNOWN, model_languages=self.languages)
@@ -106,11 +105,12 @@ class Model:
     def _results(
         self, inputs: Iterable[list[tuple[Record, Example]]], options: Options
     ) -> Iterator[tuple[Record, Prediction]]:
+        estimate = WithoutRepeats(self.estimate)
         for number, chunk in enumerate(inputs):
             records, examples = zip(*chunk, strict=True)
             if number == 0:
                 check_first_records(records, options.reading)
-            estimates = self.estimate([_canonical(example) for example in examples])
+            estimates = estimate([_canonical(example) for example in examples])
             labelled = relabel(examples, self.ensemble.decide(estimates))
             for record, example, values in zip(records, labelled, by_sentence(examples, estimates), strict=True):
                 src, mt = record.text("src"), record.text("mt")
@@ -128,13 +128,6 @@ def _tokenize(records: Iterable[Record], options: Options) -> Iterator[tuple[Rec
             for role, language in zip(("src", "mt"), languages_of(record, options.reading), strict=True)
         )
         yield record, Example(src=src, mt=mt)
-
-
-def _distinct(examples: Sequence[Example]) -> tuple[list[Example], list[int]]:
-    """Each pair of texts once, and each example's row among those."""
-    row_of: dict[tuple[tuple[str, ...], tuple[str, ...]], int] = {}
-    rows = [row_of.setdefault((tuple(example.src), tuple(example.mt)), len(row_of)) for example in examples]
-    return list(dict(zip(rows, examples, strict=True)).values()), rows
 
 
 def _glossary(terms: Terms | None, reading: Reading) -> Glossary | None:

@@ -51,10 +51,9 @@ class SharedModel(Model):
         return requests
 
     def _answer(self, requests: Sequence[_Request]) -> None:
-        estimates = super().estimate([example for request in requests for example in request.examples])
-        parts = {
-            name: np.split(values, np.cumsum([sum(map(TARGETS[name].count, request.examples)) for request in requests]))
-            for name, values in estimates.items()
-        }
+        examples = [example for request in requests for example in request.examples]
+        ends = np.cumsum([len(request.examples) for request in requests])
+        estimates = super().estimate(examples)
+        parts = {name: np.split(values, TARGETS[name].starts(examples)[ends]) for name, values in estimates.items()}
         for number, request in enumerate(requests):
             request.answer.set_result({name: parts[name][number] for name in parts})

@@ -18,6 +18,7 @@ from directqe.config.loading import WORKFLOW_DIR
 from directqe.data.prepared import Prepared
 from directqe.example import Example
 from directqe.models.detector import Detector
+from directqe.prediction.model import Model
 from directqe.prediction.result import error_spans
 from directqe.text.words import tokenize
 
@@ -37,12 +38,19 @@ def test_a_score_does_not_depend_on_batch_mates(model):
     assert together == pytest.approx(alone, abs=0.005)
 
 
-def test_a_repeated_pair_is_scored_once_and_keeps_its_places(model, monkeypatch):
+@pytest.mark.parametrize(
+    ("chunk", "remembered", "scored"), [(9, 1000, [4]), (2, 1000, [2, 1, 1]), (2, 0, [2, 2, 2, 1])]
+)
+def test_a_repeated_pair_is_scored_once_while_remembered_and_keeps_its_places(
+    model, monkeypatch, chunk, remembered, scored
+):
+    monkeypatch.setattr("directqe.prediction.model._CHUNK", chunk)
+    monkeypatch.setattr("directqe.prediction.repeats._MOST_CHARACTERS", remembered)
     pairs, rows = [*zip(SOURCES[:3], TRANSLATIONS, strict=False), (SOURCES[0], "")], [0, 1, 0, 3, 2, 1, 3]
-    expected, detect, counts = model.predict(pairs), Detector.detect, set()
-    monkeypatch.setattr(Detector, "detect", lambda self, examples: counts.add(len(examples)) or detect(self, examples))
+    expected, estimate, counts = model.predict(pairs), Model.estimate, []
+    monkeypatch.setattr(Model, "estimate", lambda self, rows: counts.append(len(rows)) or estimate(self, rows))
     repeated = model.predict([pairs[row] for row in rows])
-    assert counts == {4}
+    assert counts == scored
     for prediction, row in zip(repeated, rows, strict=True):
         assert prediction["probs"] == pytest.approx(expected[row]["probs"], abs=1e-3)
         assert prediction["score"] == pytest.approx(expected[row]["score"], abs=1e-3)
