@@ -160,7 +160,7 @@ def main(
         measure, pairs = parts[name]
         by_pair = {pair: round(measure(pair), 4) for pair in pairs}
         figures[name] = by_pair | {"mean": round(mean(by_pair.values()), 4)}
-    save(f"{find_model(model)[1]["name"]}-{split}", figures)
+    save(f"{find_model(model)[1]['name']}-{split}", figures)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ from directqe.models.hardware import inference_batch_subwords, mixed_precision
 from directqe.models.network import Network
 from directqe.models.vocabulary import NO_MASK, Vocabulary
 
-_PROBE = Masking(unit="word", mask_rate=0.35, mask_spread=0.1)
+_MASKING_FOR_CALIBRATION = Masking(unit="word", mask_rate=0.35, mask_spread=0.1)
 
 
 class Generator(Network):
@@ -77,7 +77,7 @@ class Generator(Network):
         device, vocabulary, peaks = self.eval().bias.device, self.backbone.vocabulary, []
         for windows in group(encode_references(examples, vocabulary), inference_batch_subwords(device)):
             with mixed_precision(device):
-                logits = self.logits(collate_masked(windows, vocabulary, _PROBE, [0]).to(device))
+                logits = self.logits(collate_masked(windows, vocabulary, _MASKING_FOR_CALIBRATION, [0]).to(device))
             peaks.append(logits.softmax(1).amax(1).cpu())
         return {"subwords": torch.cat(peaks).numpy()}
 

@@ -72,8 +72,8 @@ class ModelPlan:
         return {"shard": self._layout.path(pair, f"pseudo/{shard}.parquet")}
 
     def start_from_as_teacher(self) -> Inputs:
-        backbones = list(map(self._backbone_folder, self._layout.start_members))
-        return {"teacher": str(self._layout.start_from or "") or [], "backbones": backbones}
+        start_from, backbones = self._layout.start_from, map(self._backbone_folder, self._layout.start_members)
+        return {"teacher": str(start_from) if start_from else [], "backbones": list(backbones)}
 
     def student_teacher(self) -> Inputs:
         if self._config.distill.teacher == "final":

@@ -25,8 +25,9 @@ class Plan(Layout):
         super().__init__(overrides)
         config = self.config
         self.models = {model.name: model for model in config.possible_models()}
-        files = ["eval.json", "report.html"] if config.distill.teacher == "final" else []
-        files += ["distilled/eval.json"] if config.distill.enabled or not files else []
+        files = ["eval.json", "report.html", *(["distilled/eval.json"] if config.distill.enabled else [])]
+        if config.distill.teacher == "start_from":
+            files = ["distilled/eval.json"]
         self.targets = [self.path(model.name, file) for model in config.default_models() for file in files]
         locations = [location for pair in config.pairs for location in pair.locations]
         self.fetched = {download_name(location): location for location in locations}

@@ -38,11 +38,17 @@ WRONG = [
 ]
 
 
-def test_it_is_small_and_credits_its_data():
-    folder, manifest = locate.find_model("multilingual")
+@pytest.mark.parametrize("name", ["multilingual", "multilingual-fast"])
+def test_it_is_small_and_credits_its_data(name):
+    folder, manifest = locate.find_model(name)
     assert sum(file.stat().st_size for file in files_in(folder)) < 25e6
     assert {"hter", "da", "mqm", "critical", "words", "severity"} <= manifest["weights"].keys()
-    assert all(name in (folder / "README.md").read_text("utf-8") for name in ("MLQE-PE", "MQM", "Django", "Wagtail"))
+    assert all(data in (folder / "README.md").read_text("utf-8") for data in ("MLQE-PE", "MQM", "Django", "Wagtail"))
+
+
+def test_the_fast_model_needs_no_encoder_of_its_own():
+    (full,), (fast,) = map(locate.stored_members, ("multilingual", "multilingual-fast"))
+    assert fast.backbone_folder == full.backbone_folder
 
 
 def test_it_and_a_model_that_starts_from_it_know_which_sources_it_has_seen(pretrained, tmp_path):

@@ -52,7 +52,7 @@ class Bert(nn.Module):
         return self.encoder["layer"]
 
     def load_pretrained(self, weights: dict[str, Tensor]) -> None:
-        """Those of any later layers than it has are left out."""
+        """`weights` may have more layers than it keeps."""
         self.load_state_dict({name: weights[name] for name in self.state_dict()}, assign=True)
 
     def forward(self, embedded: Tensor, types: Tensor, attention_mask: Tensor) -> Tensor:
@@ -112,22 +112,20 @@ def attend(projections: Sequence[Tensor], rows: Rows, heads: int) -> Tensor:
     sizes, mixed = [count * length for count, length in rows.runs], []
     for shape, *run in zip(rows.runs, *(projection.split(sizes) for projection in projections), strict=True):
         query, key, value = (part.view(*shape, heads, -1).transpose(1, 2) for part in run)  # [rows, heads, length, d]
-        if shape[1] == 1:  # the filler
-            outputs = value
-        elif (
-            query.is_cpu and query.requires_grad
-        ):  # in bf16, oneDNN would compile six kernels for each of hundreds of shapes
-            with torch.autocast("cpu", enabled=False):
-                in_fp32 = (
-                    part.to(torch.float32, memory_format=torch.contiguous_format) for part in (query, key, value)
-                )
-                outputs = _plain_attention(*in_fp32).to(query.dtype)
-        elif query.is_cpu and query.dtype == torch.bfloat16:
-            outputs = _plain_attention(query, key, value)
-        else:
-            outputs = nn.functional.scaled_dot_product_attention(query, key, value)
+        outputs = value if shape[1] == 1 else _attention(query, key, value)  # the filler has rows of one subword
         mixed.append(outputs.transpose(1, 2).flatten(2).flatten(0, 1))
     return torch.cat(mixed)  # [N, width]
+
+
+def _attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+    """By the fastest way for the device and the precision."""
+    if query.is_cpu and query.requires_grad:  # in bf16, oneDNN would compile six kernels for each of hundreds of shapes
+        with torch.autocast("cpu", enabled=False):
+            in_fp32 = (part.to(torch.float32, memory_format=torch.contiguous_format) for part in (query, key, value))
+            return _plain_attention(*in_fp32).to(query.dtype)
+    if query.is_cpu and query.dtype == torch.bfloat16:
+        return _plain_attention(query, key, value)
+    return nn.functional.scaled_dot_product_attention(query, key, value)
 
 
 def _fits_flash_attention(query: Tensor, heads: int) -> bool:
@@ -145,5 +143,5 @@ def _flash_attention(projections: Sequence[Tensor], rows: Rows, heads: int) -> T
 
 
 def _plain_attention(query: Tensor, key: Tensor, value: Tensor) -> Tensor:
-    """At these lengths, faster on a CPU than the fused kernel in bf16, and than its backward pass."""
+    """At these lengths, a CPU runs the fused kernel faster only in fp32 and with no backward pass."""
     return (query @ key.mT).mul_(query.shape[-1] ** -0.5).softmax(-1) @ value
