@@ -7,26 +7,19 @@ import typer
 
 import directqe
 from benchmarks.machine import save
-from benchmarks.public import MLQE_PE, Public
+from benchmarks.mlqe_pe import raw_pairs
 from directqe.data.prepared import Prepared
-from directqe.formats.opening import open_table
-from directqe.formats.record import Reading
 from directqe.metrics import pearson
 from directqe.models import hardware
 from directqe.targets import flatten
 from directqe.training.validation import validate
 
 
-def raw_dev(mirror: str | None) -> list[tuple[str, str]]:
-    archive = f"{MLQE_PE}/direct-assessments/dev/en-zh-dev.tar.gz"
-    table = open_table(Public(mirror).path(archive, "en-zh-dev/dev.enzh.df.short.tsv"), Reading())
-    return [(row.text("src"), row.text("mt")) for row in table]
-
-
 def main(results: Path, mirror: str | None = None, alone: int = 200) -> None:
     """RESULTS is the pair's folder from the wmt20-en-zh preset."""
     hardware.keep_freed_memory()
-    dev, model, raw = Prepared(results / "data").examples("dev"), directqe.load(results / "model"), raw_dev(mirror)
+    dev, model = Prepared(results / "data").examples("dev"), directqe.load(results / "model")
+    raw = raw_pairs(mirror, "en-zh", "dev")
     scores = np.array([prediction["score"] for prediction in model.stream(raw)])
     singly = np.array([next(model.stream([pair]))["score"] for pair in raw[:alone]])
     figures = {

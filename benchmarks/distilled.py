@@ -7,8 +7,8 @@ from pathlib import Path
 import typer
 
 import directqe
-from benchmarks.accuracy import raw_dev
 from benchmarks.machine import save
+from benchmarks.mlqe_pe import raw_pairs
 from directqe.models import hardware
 
 TURNS, SENTENCES, WARM_UP = 3, 256, 32
@@ -17,7 +17,7 @@ TURNS, SENTENCES, WARM_UP = 3, 256, 32
 def main(results: Path, mirror: str | None = None) -> None:
     """RESULTS is the pair's folder from the wmt20-en-zh-best preset. The models take turns; loading is not timed."""
     hardware.keep_freed_memory()
-    pairs = raw_dev(mirror)[:SENTENCES]
+    pairs = raw_pairs(mirror, "en-zh", "dev")[:SENTENCES]
     models = {"teacher": directqe.load(results / "model"), "distilled": directqe.load(results / "distilled/model")}
     for model in models.values():
         list(model.stream(pairs[:WARM_UP]))

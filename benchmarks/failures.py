@@ -7,8 +7,8 @@ import numpy as np
 import typer
 
 import directqe
-from benchmarks.accuracy import raw_dev
 from benchmarks.machine import save
+from benchmarks.mlqe_pe import raw_pairs
 from directqe.data.prepared import Prepared
 from directqe.models import hardware
 
@@ -16,7 +16,7 @@ from directqe.models import hardware
 def main(models: list[Path], data: Path = Path("results/wmt20-en-zh/en-zh/data"), mirror: str | None = None) -> None:
     """Each of MODELS is an en-zh model, in a folder <run>/en-zh/model. DATA is the wmt20-en-zh preset's."""
     hardware.keep_freed_memory()
-    sources = [source for source, _ in raw_dev(mirror)]
+    sources = [source for source, _ in raw_pairs(mirror, "en-zh", "dev")]
     correct = [_unspaced(example.ref or []) for example in Prepared(data).examples("dev")]
     failures = {
         "copy": sources,

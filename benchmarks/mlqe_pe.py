@@ -6,14 +6,16 @@ from benchmarks.public import MLQE_PE, Public
 from directqe.data.labelled import label_from_post_edit
 from directqe.evaluation.scores import Comparison
 from directqe.example import Example
+from directqe.formats.opening import open_table
+from directqe.formats.record import Reading
 from directqe.prediction.model import Model
 
 
-def raw_pairs(mirror: str | None, pair: str) -> list[tuple[str, ...]]:
-    """The 7,000 of the training split."""
-    archive = f"{MLQE_PE}/direct-assessments/train/{pair}-train.tar.gz"
-    _, *lines = Public(mirror).lines(archive, f"{pair}-train/train.{pair.replace('-', '')}.df.short.tsv")
-    return [tuple(line.split("\t")[1:3]) for line in lines]
+def raw_pairs(mirror: str | None, pair: str, split: str = "train") -> list[tuple[str, str]]:
+    """Of the direct assessments, whose text is not tokenised."""
+    archive = f"{MLQE_PE}/direct-assessments/{split}/{pair}-{split}.tar.gz"
+    table = Public(mirror).path(archive, f"{pair}-{split}/{split}.{pair.replace('-', '')}.df.short.tsv")
+    return [(row.text("src"), row.text("mt")) for row in open_table(table, Reading())]
 
 
 def post_edits(mirror: str | None, pair: str, split: str) -> list[Example]:
