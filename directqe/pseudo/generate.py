@@ -37,7 +37,7 @@ SOURCES: dict[str, type[ErrorSource]] = {
     "fragments": Fragments,
     "mt": OwnMt,
 }
-_FEWEST_PAIRS_FOR_INT8 = 2000  # calibrating takes as long as rewriting a tenth of these
+_FEWEST_PAIRS_FOR_INT8 = 2000  # calibrating takes as long as rewriting about 250
 
 
 class Rewriter:
