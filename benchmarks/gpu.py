@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import median
 from typing import Any
 
 import torch
@@ -15,6 +14,7 @@ from transformers import AutoConfig, AutoModelForTokenClassification, PreTrained
 import directqe
 from benchmarks.machine import RESULTS
 from benchmarks.mlqe_pe import post_edits
+from benchmarks.tools import medians
 from directqe.config.loading import load_config
 from directqe.data.parquet import write_examples
 from directqe.models.detector import Detector
@@ -95,7 +95,7 @@ def main(mirror: str | None = None) -> None:
             "plain_train": partial(plain.train, pairs),
         }
         _, *turns = ({name: seconds(work) for name, work in works.items()} for _ in range(TURNS + 1))
-    speeds = {name: round(len(pairs) / median(turn[name] for turn in turns)) for name in works}
+    speeds = {name: round(len(pairs) / taken) for name, taken in medians(turns).items()}
     figures = {"sentences_per_second": speeds, "gpu": torch.cuda.get_device_name(), "torch": torch.__version__}
     write_json(RESULTS / "gpu.json", figures)
     print(figures)

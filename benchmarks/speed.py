@@ -4,6 +4,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -119,6 +120,7 @@ def busy_processes(count: int) -> Iterator[None]:
             process.wait()
 
 
+@cache
 def training_examples(mirror: str | None) -> list[Example]:
     targets = [RESULTS / "en-zh/data", RESULTS / "_encoders/xlmr"]
     config = ["extends=wmt20-en-zh", f"results_dir={RESULTS}", *([f"mirror={mirror}"] if mirror else [])]

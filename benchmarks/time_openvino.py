@@ -15,11 +15,10 @@ import directqe
 from benchmarks.mlqe_pe import dev_accuracy, dev_examples
 from benchmarks.worker import Rows, Work, serve
 from directqe.machine import cpu_count
+from directqe.models.calibration import MEASURED
 from directqe.prediction.model import Model
 from directqe.storage import MANIFEST, read_json
 from directqe.streams import chunks
-
-CALIBRATION_SENTENCES = 64  # as many as directqe takes
 
 
 class Exported(nn.Module):
@@ -58,7 +57,7 @@ def _model() -> Model:
     model, calibration = directqe.load(sys.argv[1], precision="fp32"), []
     backbone = model.members[0].backbone
     backbone.encoder.register_forward_pre_hook(lambda _, inputs: calibration.append(inputs))
-    for batch in chunks(dev_examples(sys.argv[2] or None)[:CALIBRATION_SENTENCES], 4):
+    for batch in chunks(dev_examples(sys.argv[2] or None)[:MEASURED], 4):
         model.estimate(batch)
     exported = Exported(read_json(backbone.folder / MANIFEST)["encoder"], backbone.encoder.state_dict())
     backbone.encoder = Compiled(exported, calibration)
