@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from tokenizers import Tokenizer
 
+from directqe.models.wordpiece import open_tokenizer
 from directqe.streams import chunks
 from directqe.text.words import UNSPACED
 
@@ -29,8 +30,7 @@ class Word(NamedTuple):
 class Vocabulary:
     def __init__(self, folder: Path, layout: dict[str, Any]) -> None:
         """`layout` is what `describe_layout` gave for this tokenizer."""
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tokenizer.encode_special_tokens = True  # "<mask>" in a user's sentence is text
+        self._tokenizer = open_tokenizer(folder / "tokenizer.json")
         self.size: int = self._tokenizer.get_vocab_size()
         self.mask: int = layout["mask"]
         self.unknown: int = layout["unknown"]
