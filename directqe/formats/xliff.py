@@ -1,8 +1,9 @@
 """XLIFF 1.2 and 2.x. A finished target beside the MT that it was made from is a post-edit."""
 
 import re
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Container, Iterator, Sequence
+from itertools import groupby, takewhile
+from typing import Any, BinaryIO, NamedTuple
 
 from directqe.formats.record import Cell, Record, Remarks
 from directqe.formats.xml_editing import Unit
@@ -38,6 +39,26 @@ class Xliff(XmlDocument):
                 record = Record(self.place(segment.element), number, unit, languages=languages)
                 self._fill(record, segment._replace(mt="") if scores_targets else segment)
                 yield record
+
+    def copy(self, units: Container[int], outs: Sequence[BinaryIO]) -> None:
+        """In XLIFF 2, a `file` must hold a unit or a group. One that loses all its units gets an empty group."""
+        replaced = set(self._last_units_of_emptied_files(units))
+
+        def edit(unit: Unit) -> bytes:
+            if unit.number in replaced:
+                return unit.element.markup("group", {"id": "directqe-empty"}, "").encode(unit.encoding)
+            return unit.content if unit.number in units else b""
+
+        self._edit(edit, outs[0])
+
+    def _last_units_of_emptied_files(self, kept: Container[int]) -> Iterator[int]:
+        of_version_2 = takewhile(lambda numbered: local_name(numbered[1]) == "unit", self.units())
+        for _, in_file in groupby(of_version_2, lambda numbered: next(numbered[1].iterancestors("{*}file"), None)):
+            is_emptied = True
+            for number, _ in in_file:
+                is_emptied = is_emptied and number not in kept
+            if is_emptied:
+                yield number
 
     def annotated(self, unit: Unit, remarks: Remarks) -> bytes:
         texts = [_subject(record) + str(remark) for record, remark in remarks]

@@ -4,6 +4,7 @@ import io
 import re
 
 import pytest
+from lxml import etree
 
 from directqe import DirectQEError
 from directqe.formats.opening import open_table
@@ -106,6 +107,18 @@ def test_in_xliff_2_each_segment_has_its_own_match(write):
     path = write("t.xlf", xliff_2(f'<unit id="u"><m:matches>{matches}</m:matches>{segments}</unit>'))
     assert read(path, "src", "mt", "pe") == [("A", "a1", "a2"), ("B", "b1", "")]
     assert [(record.unit, record.other["id"]) for record in open_table(path, Reading())] == [(0, "u/a"), (0, "u/2")]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize(
+    ("kept", "children"),
+    [({0, 2}, [["unit"], ["unit"]]), ({1}, [["unit"], ["group"]]), ((), [["group"], ["group"]])],
+)
+def test_no_file_of_xliff_2_is_left_empty(write, encoding, kept, children):
+    units = [f'<unit id="{number}"><segment><source>a</source></segment></unit>' for number in range(3)]
+    text = xliff_2(*units[:2], '</file><file id="g">', units[2])
+    open_table(write("two.xlf", text.encode(encoding)), Reading()).copy(kept, [out := io.BytesIO()])
+    assert [[etree.QName(child).localname for child in file] for file in etree.fromstring(out.getvalue())] == children
 
 
 def test_a_segmented_xliff_1_unit_gives_its_segments(write):
