@@ -162,6 +162,7 @@ finetune: # keys other than the first seven are as for pretraining
   loss_weights: {}
 
 thresholds: {} # in place of those that dev would choose, as {critical: 0.6, words: 0.4}
+pooled_gap_threshold: false # true chooses the gaps' threshold for the MCC of words and gaps together, as WMT19 and WMT20 scored; few gaps are then BAD
 
 distill: # one small detector imitates a larger model; the other keys are as for pretraining
   enabled: false # true adds results/<pair>/distilled/eval.json, and the model beside it, to `all`

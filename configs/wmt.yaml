@@ -6,3 +6,4 @@ generator: {max_steps: 150, validations: 1}
 pseudo: {meaning: 0, fragments: 0, restyle: false} # WMT scores only the post-editing of whole sentences
 pretrain: {validations: 3}
 finetune: {members: [{backbone: xlmr}], epochs: 2, unstopped: 0}
+pooled_gap_threshold: true

@@ -37,6 +37,7 @@ def assemble(
     start_from: Path | None,
     description: str,
     thresholds: Mapping[str, float] | None = None,
+    pooled_gap_threshold: bool = False,
     out: Path,
     threads: int = 1,
 ) -> None:
@@ -54,21 +55,21 @@ def assemble(
         estimates.append(detector.for_prediction(device, ranges[-1]).detect(examples))
         on_right.append(detector.detect(right) if "critical" in detector.trained else {})
     gold = flatten(examples)
-    ensemble = Ensemble.fit(estimates, gold, inherited)
+    ensemble = Ensemble.fit(estimates, gold, inherited, pooled_gap_threshold)
     if fitted := ensemble.thresholds.get("critical"):
         ensemble.thresholds["critical"] = risk_threshold(fitted, ensemble.combine(on_right)["critical"])
     ensemble.thresholds |= {cut: value for cut, value in given.items() if cut in ensemble.thresholds}
     combined, about = ensemble.combine(estimates), _about(data, ensemble, start)
     scores = Comparison(examples, ensemble.decide(combined), about["main_score"], combined).scores()
     names = [getattr(member_settings(member), "name", "scratch") for member in members]
-    curves = {cut: curve.round(4).tolist() for cut, curve in threshold_curves(combined, gold).items()}
+    curves = threshold_curves(combined, gold, pooled_gap_threshold)
     with atomic(out) as draft:
         manifest = about | {"member_backbones": _gather(members, backbone_folders, draft)} | asdict(ensemble)
         for number, member_ranges in enumerate(ranges):
             write_ranges(draft / "members" / str(number), member_ranges)
         write_seen(draft, data, start_folder)
         write_manifest(draft, "model", manifest)
-        write_json(draft / "thresholds.json", curves)
+        write_json(draft / "thresholds.json", {cut: curve.round(4).tolist() for cut, curve in curves.items()})
         (draft / "README.md").write_text(model_card(manifest, data.manifest(), description, names, scores), "utf-8")
 
 

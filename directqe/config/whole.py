@@ -46,6 +46,7 @@ class Config(Settings):
     pretrain: DetectorTraining
     finetune: Finetune
     thresholds: dict[str, Share]
+    pooled_gap_threshold: bool
     distill: Distill
     predictor: PredictorTraining
     studies: Studies

@@ -51,8 +51,9 @@ def evaluate(
     report = stamp("evaluation") | {"pair": data["name"], "description": description, "dev_data": data["dev"]}
     report |= _headline(_compare(splits, combined, final.ensemble, final.main_score), seed)
     report["model"] = {"fine_tuned": "train" in data["qe"]} | _describe(final)
-    report["members"] = [_alone(estimates, splits, final.main_score) for estimates in members]
-    report["before_fine_tuning"] = {name: _alone(before[name], splits, final.main_score) for name in before}
+    pooled = settings.get("pooled_gap_threshold", False)
+    report["members"] = [_alone(estimates, splits, final.main_score, pooled) for estimates in members]
+    report["before_fine_tuning"] = {name: _alone(before[name], splits, final.main_score, pooled) for name in before}
     report["trivial"] = _trivial(splits, final.main_score)
     report["provenance"] = provenance(data, settings, encoders, seed)
     _write_predictions(predictions, splits, combined, final)
@@ -95,9 +96,9 @@ def _describe(model: Model) -> dict[str, Any]:
     }
 
 
-def _alone(estimates: Estimates, splits: Splits, main_score: str | None) -> dict[str, Scores]:
+def _alone(estimates: Estimates, splits: Splits, main_score: str | None, pooled: bool) -> dict[str, Scores]:
     """One detector's scores, with thresholds of its own from dev. Before fine-tuning, HTER may be its only score."""
-    alone = Ensemble.fit([estimates["dev"]], flatten(splits["dev"]))
+    alone = Ensemble.fit([estimates["dev"]], flatten(splits["dev"]), pooled=pooled)
     comparisons = _compare(splits, estimates, alone, main_score if main_score in alone.weights else "hter")
     return {split: comparison.scores() for split, comparison in comparisons.items()}
 

@@ -77,10 +77,11 @@ def training_curves(curves: Mapping[str, Sequence[Mapping[str, float]]], keys: M
     return _image(axes)
 
 
-def threshold_curves(curves: Mapping[str, Sequence[float]], chosen: Mapping[str, float]) -> str:
+def threshold_curves(curves: Mapping[str, Sequence[float]], chosen: Mapping[str, float], pooled: bool) -> str:
     axes = _axes("threshold", "MCC on dev")
     for colour, (level, curve) in enumerate(curves.items()):
-        axes.plot(THRESHOLDS, curve, color=f"C{colour}", label="gaps, pooled with words" if level == "gaps" else level)
+        label = "gaps, pooled with words" if pooled and level == "gaps" else level
+        axes.plot(THRESHOLDS, curve, color=f"C{colour}", label=label)
         axes.axvline(chosen[level], color=f"C{colour}", linestyle=":", linewidth=1)
     return _image(axes)
 

@@ -62,9 +62,11 @@ def write_report(
     measured = {name for scored in results["splits"] for name, metrics in results[scored].items() if metrics}
     predicted = _read_predictions(predictions / split, gold)
     is_hter = main_score == "hter" and all(example.origin is None for example in gold)  # of real translations
+    curves = read_json(model / "thresholds.json")
+    pooled = results["provenance"]["settings"].get("pooled_gap_threshold", False)
     pictures = {
         **_score_figures(results, split, gold, predicted),
-        "Thresholds": figures.threshold_curves(read_json(model / "thresholds.json"), results["model"]["thresholds"]),
+        "Thresholds": figures.threshold_curves(curves, results["model"]["thresholds"], pooled),
         **_training_figures(trained),
         **_noise_figure(datasets, data.examples("train")),
         "Time for each stage": figures.stage_times(_seconds(benchmarks)),

@@ -182,7 +182,8 @@ class ModelPlan:
         return members | self.data_inputs() | {"start_manifest": str(start_from / MANIFEST) if start_from else []}
 
     def ensemble_settings(self) -> Settings:
-        return settings("ensemble", description=self._model.description, thresholds=self._config.thresholds)
+        chosen = self._config.model_dump(include={"thresholds", "pooled_gap_threshold"})
+        return settings("ensemble", description=self._model.description, **chosen)
 
     def distill_inputs(self) -> Inputs:
         distill = self._config.distill
@@ -229,6 +230,8 @@ class ModelPlan:
             used["finetune"] = {"members": used["finetune"]["members"]}
         if all(backbone["kind"] != "scratch" for backbone in used["backbones"].values()):
             del used["vocabulary_size"]
+        if config.pooled_gap_threshold:
+            used["pooled_gap_threshold"] = True
         if self._model.weights:
             used["weights"] = self._model.weights
         return settings("evaluate", description=self._model.description, settings=used, seed=config.seed)

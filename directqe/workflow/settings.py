@@ -22,7 +22,7 @@ VERSIONS = {
     "pretrain": 2,
     "train_predictor": 2,
     "finetune": 4,
-    "ensemble": 5,
+    "ensemble": 6,
     "distill": 5,
     "evaluate": 4,
     "study": 1,

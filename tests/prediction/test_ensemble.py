@@ -24,6 +24,15 @@ def test_a_gap_head_that_knows_nothing_does_not_flood_the_gaps():
     assert Ensemble.fit([estimates], gold).decide(estimates)["gaps"].mean() < 0.02
 
 
+def test_gaps_are_found_up_to_as_many_as_are_bad_unless_their_threshold_is_pooled():
+    random = np.random.default_rng(0)
+    gold = {"words": random.random(5000) < 0.3, "gaps": random.random(5000) < 0.04}
+    estimates = {"words": 0.2 + 0.6 * gold["words"], "gaps": 0.2 + random.normal(gold["gaps"]) / 20}
+    found, pooled = (Ensemble.fit([estimates], gold, pooled=flag).decide(estimates)["gaps"] for flag in (False, True))
+    assert pooled.sum() < gold["gaps"].sum() / 5 < found.sum() <= gold["gaps"].sum()
+    assert np.corrcoef(found, gold["gaps"])[0, 1] > 0.12
+
+
 def test_each_severity_gets_a_threshold_from_dev_or_else_inherits_one():
     gold, estimates = {"severity": np.array([0, 0, np.nan, 0.5, 0.5])}, {"severity": np.array([0, 0.1, 0.9, 0.2, 0.3])}
     ensemble = Ensemble.fit([estimates], gold)
