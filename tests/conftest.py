@@ -19,6 +19,14 @@ def own_environment(tmp_path_factory):
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
 
 
+@pytest.fixture
+def on_cpu(monkeypatch):
+    """A GPU adds in no fixed order, has no int8, and has its batches made in other processes."""
+    import torch
+
+    monkeypatch.setattr("directqe.models.hardware.best_device", lambda: torch.device("cpu"))
+
+
 @pytest.fixture(scope="session")
 def mirror():
     if not Path(folder := os.environ.get("DIRECTQE_MIRROR", "-")).is_dir():

@@ -3,19 +3,22 @@
 import logging
 import pickle
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from itertools import chain
 from pathlib import Path
+from typing import Any, cast
 
 import torch
 from torch import Tensor, distributed, nn
 from torch.multiprocessing.spawn import ProcessRaisedException, start_processes
-from torch.utils.data import DataLoader, IterableDataset
+from torch.utils.data import DataLoader, Dataset
 
 from directqe.errors import DirectQEError
 from directqe.models.hardware import set_up
 from directqe.training.stream import Position, Step, Stream
+
+_MOST_WORKERS = 4  # each holds a pool in memory
 
 
 @dataclass(frozen=True)
@@ -50,22 +53,28 @@ class ProcessGroup:
         return values[0]
 
     def steps(self, stream: Stream, start: Position) -> Iterable[Step]:
-        steps = partial(stream.steps, start, self.rank, self.world_size)
-        return in_background(steps) if self.device.type == "cuda" else steps()
+        if self.device.type != "cuda":
+            return stream.steps(start, self.rank, self.world_size)
+        workers = min(max(torch.get_num_threads() - 1, 1), _MOST_WORKERS)
+        return in_background(stream.steps_by_pool(start, self.rank, self.world_size), workers)
 
 
-def in_background(steps: Callable[[], Iterator[Step]]) -> Iterable[Step]:
-    """Make batches in another process, far enough ahead that a GPU doesn't wait while a pool is read."""
-
-    class Steps(IterableDataset[Step]):
-        def __iter__(self) -> Iterator[Step]:
-            return steps()
-
-    # As bytes, they come through a pipe. Tensors would come through shared memory, of which a container has 64 MB.
+def in_background(pools: Sequence[Iterable[Step]], workers: int) -> Iterator[Step]:
+    """Make each pool's batches in another process. One process makes them more slowly than a GPU trains on them."""
     loader = DataLoader(
-        Steps(), None, num_workers=1, collate_fn=pickle.dumps, prefetch_factor=256, multiprocessing_context="fork"
+        cast(Dataset[Iterable[Step]], pools),
+        batch_size=None,
+        num_workers=workers,
+        collate_fn=_pickled,
+        prefetch_factor=1,
+        multiprocessing_context="fork",
     )
-    return map(pickle.loads, loader)
+    return map(pickle.loads, chain.from_iterable(loader))
+
+
+def _pickled(steps: Any) -> list[bytes]:
+    """As bytes, they come through a pipe. Tensors would come through shared memory, of which a container has 64 MB."""
+    return list(map(pickle.dumps, steps))
 
 
 def run_processes(work: Callable[[ProcessGroup], None], processes: int, threads: int) -> None:

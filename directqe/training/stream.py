@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -47,9 +48,14 @@ class Stream:
 
     def steps(self, start: Position, rank: int = 0, processes: int = 1) -> Iterator[Step]:
         """Every process walks the same batches, and takes its own part of each."""
+        return chain.from_iterable(self.steps_by_pool(start, rank, processes))
+
+    def steps_by_pool(self, start: Position, rank: int = 0, processes: int = 1) -> list[Iterator[Step]]:
+        """None has read anything yet, and none depends on another."""
         pools = list(self._pools())
         rows = np.cumsum([0, *(sum(block.rows for block in blocks) for _, blocks in pools)]).tolist()
-        for pool in range(start.pool, len(pools)):
+
+        def steps_of(pool: int) -> Iterator[Step]:
             epoch, blocks = pools[pool]
             batches = self._batches(pool, blocks)
             for number in range(start.batch if pool == start.pool else 0, len(batches)):
@@ -62,6 +68,8 @@ class Stream:
                     done,
                     Position(pool, number + 1),
                 )
+
+        return [steps_of(pool) for pool in range(start.pool, len(pools))]
 
     def _pools(self) -> Iterator[tuple[int, list[_Block]]]:
         for epoch, paths in enumerate(self.passes):

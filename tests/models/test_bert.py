@@ -80,6 +80,7 @@ def test_the_largest_bytes_overflow_no_sum():
 
 
 @needs_int8
+@pytest.mark.usefixtures("on_cpu")
 def test_a_large_shard_is_generated_in_int8_with_much_the_same_draws(pretrained, tmp_path, monkeypatch, caplog):
     caplog.set_level("INFO", "directqe")
     generator = pretrained.generator(tmp_path / "generator")

@@ -82,6 +82,7 @@ def test_more_layers_than_the_encoder_has_are_refused(pretrained, tmp_path):
         pretrained.finetune(tmp_path / "member", backbone={"layers": 3})
 
 
+@pytest.mark.usefixtures("on_cpu")
 def test_each_epoch_mixes_the_training_split_with_its_share_of_the_pseudo_data(scratch, teacher, tmp_path, monkeypatch):
     shard, sample, read = taught(scratch, teacher, tmp_path / "shard.parquet", "train"), Sampling.__call__, []
     monkeypatch.setattr(

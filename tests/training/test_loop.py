@@ -52,6 +52,7 @@ def interrupt(monkeypatch):
 
 
 @pytest.mark.parametrize("stage", ["generator", "finetune"])
+@pytest.mark.usefixtures("on_cpu")
 def test_resuming_is_exact(noisy, interrupt, tmp_path, caplog, stage):
     train = getattr(noisy, stage)
     interrupt(partial(train, tmp_path / "resumed"), step=23)
@@ -62,6 +63,7 @@ def test_resuming_is_exact(noisy, interrupt, tmp_path, caplog, stage):
     assert not list(tmp_path.glob(".*"))
 
 
+@pytest.mark.usefixtures("on_cpu")
 def test_a_checkpoint_from_other_settings_is_not_resumed(noisy, interrupt, tmp_path):
     interrupt(partial(noisy.finetune, tmp_path / "a", max_steps=6, score_weight=9), step=3)
     assert fingerprint(noisy.finetune(tmp_path / "a", max_steps=6)) == fingerprint(
@@ -69,6 +71,7 @@ def test_a_checkpoint_from_other_settings_is_not_resumed(noisy, interrupt, tmp_p
     )
 
 
+@pytest.mark.usefixtures("on_cpu")
 def test_a_checkpoint_from_other_inputs_is_not_resumed(noisy, interrupt, tmp_path):
     train = partial(noisy.finetune, pretrained=noisy.finetune(tmp_path / "start", max_steps=1), max_steps=6)
     interrupt(partial(train, tmp_path / "a"), step=3)
@@ -116,7 +119,7 @@ def test_training_stops_early_and_keeps_the_best_weights(noisy, tmp_path, monkey
     qualities, seen = iter([0.1, 0.5, 0.4, 0.3, 0.9]), []
 
     def validate(detector, _):
-        seen.append(detector.heads["words"].weight.clone())
+        seen.append(detector.heads["words"].weight.cpu().clone())
         return {"quality": next(qualities)}
 
     monkeypatch.setattr("directqe.training.detector.validate", validate)
@@ -137,7 +140,8 @@ for count in (2, 1):
     stages.finetune(folder / str(count), processes=count, max_steps=40, validations=4, batch_pieces=50,
                     learning_rate=1e-3)
 """
-    subprocess.run([sys.executable, "-c", script, tmp_path], cwd=WORKFLOW_DIR, check=True, timeout=120)
+    no_gpu = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
+    subprocess.run([sys.executable, "-c", script, tmp_path], cwd=WORKFLOW_DIR, env=no_gpu, check=True, timeout=120)
     one, two = (
         [point["train_loss"] for point in read_json(tmp_path / name / "curves.json")["curves"]] for name in "12"
     )
@@ -148,14 +152,17 @@ for count in (2, 1):
 
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_batches_made_in_the_background_come_in_order():
-    batches = list(in_background(lambda: map(torch.tensor, range(300))))
+    batches = list(in_background([map(torch.tensor, range(start, start + 50)) for start in range(0, 300, 50)], 3))
     assert [batch.item() for batch in batches] == list(range(300))
     assert not any(batch.is_shared() for batch in batches)
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_on_a_gpu_batches_are_made_in_another_process():
-    stream = SimpleNamespace(steps=lambda *_: iter([os.getpid()]))
+    def makers_id():
+        yield os.getpid()
+
+    stream = SimpleNamespace(steps=lambda *_: makers_id(), steps_by_pool=lambda *_: [makers_id()])
     makers = [next(iter(ProcessGroup(torch.device(device)).steps(stream, None))) for device in ("cpu", "cuda")]
     assert makers[0] == os.getpid() != makers[1]
 
