@@ -152,7 +152,7 @@ for count in (2, 1):
 
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_batches_made_in_the_background_come_in_order():
-    batches = list(in_background([map(torch.tensor, range(start, start + 50)) for start in range(0, 300, 50)], 3))
+    batches = list(in_background([map(torch.tensor, range(start, start + 50)) for start in range(0, 300, 50)], 2))
     assert [batch.item() for batch in batches] == list(range(300))
     assert not any(batch.is_shared() for batch in batches)
 
