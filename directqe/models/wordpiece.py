@@ -19,12 +19,12 @@ def open_tokenizer(file: Path) -> Tokenizer | SparseWordPiece:
     if _SIGN_OF_WORDPIECE in (content := file.read_bytes()):
         description = from_json(content, cache_strings=False)
         if _is_like_berts(description):
-            return SparseWordPiece(file, description)
-    return whole_tokenizer(file)
+            return SparseWordPiece(content, description)
+    return whole_tokenizer(content)
 
 
-def whole_tokenizer(file: Path) -> Tokenizer:
-    tokenizer = Tokenizer.from_file(str(file))
+def whole_tokenizer(content: bytes) -> Tokenizer:
+    tokenizer = Tokenizer.from_buffer(content)
     tokenizer.encode_special_tokens = True  # "<mask>" in a user's sentence is text
     return tokenizer
 
@@ -39,9 +39,9 @@ def _is_like_berts(description: dict[str, Any]) -> bool:
 class SparseWordPiece:
     """It answers as the whole `Tokenizer` does. For each of its first texts, it builds one of the entries that fit."""
 
-    def __init__(self, file: Path, description: dict[str, Any]) -> None:
+    def __init__(self, content: bytes, description: dict[str, Any]) -> None:
         model = description["model"]
-        self._file, self._ids, self._texts = file, model["vocab"], 0
+        self._content, self._ids, self._texts = content, model["vocab"], 0
         self._settings = {key: value for key, value in model.items() if key not in ("type", "vocab")}
         empty = Tokenizer.from_str(json.dumps(description | {"model": model | {"vocab": {}}, "added_tokens": []}))
         self.normalizer, self._pre_tokenizer = empty.normalizer, empty.pre_tokenizer
@@ -77,4 +77,4 @@ class SparseWordPiece:
 
     @cached_property
     def _whole(self) -> Tokenizer:
-        return whole_tokenizer(self._file)
+        return whole_tokenizer(self._content)

@@ -26,7 +26,7 @@ def saved(folder, lowercase=False, added=()):
 @pytest.fixture(scope="module", params=[False, True], ids=["cased", "uncased"])
 def tokenizers(request, tmp_path_factory):
     file = saved(tmp_path_factory.mktemp("wordpiece"), request.param)
-    return open_tokenizer(file), whole_tokenizer(file)
+    return open_tokenizer(file), whole_tokenizer(file.read_bytes())
 
 
 @given(TEXTS)
@@ -47,7 +47,8 @@ def test_words_that_were_added_to_a_tokenizer_are_still_found(tmp_path):
 def test_the_whole_model_is_built_only_after_many_texts(tmp_path, monkeypatch):
     built, tokenizer = [], open_tokenizer(saved(tmp_path))
     monkeypatch.setattr(wordpiece, "_MOST_SPARSE_TEXTS", 2)
-    monkeypatch.setattr(wordpiece, "whole_tokenizer", lambda file: built.append(file) or whole_tokenizer(file))
+    monkeypatch.setattr(wordpiece, "whole_tokenizer", lambda content: built.append(content) or whole_tokenizer(content))
+    (tmp_path / "tokenizer.json").unlink()  # as when a model is trained again beside a running service
     for builds in (0, 0, 1, 1):
         assert tokenizer.encode("abca [MASK]", add_special_tokens=False).tokens == ["[UNK]", "[", "[UNK]", "[UNK]"]
         assert len(built) == builds
