@@ -3,6 +3,8 @@ PYTHON ?= python$(file <.python-version)
 COMET_PYTHON ?= python3.11
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 READY := .venv/.installed
+# Threads that spin while they wait would take the CPU from the other worker's.
+SIDE_BY_SIDE := OMP_WAIT_POLICY=PASSIVE .venv/bin/pytest --numprocesses 2 --dist loadgroup
 
 .PHONY: run install test test-slow test-slurm lint bench bench-scale
 
@@ -12,10 +14,10 @@ run: $(READY)
 install: $(READY)
 
 test: $(READY)
-	.venv/bin/pytest
+	$(SIDE_BY_SIDE)
 
 test-slow: $(READY)
-	.venv/bin/pytest -m slow
+	$(SIDE_BY_SIDE) -m slow
 
 # Needs root and Debian's Slurm. The cluster lives in namespaces of its own, and ends with the test.
 test-slurm: $(READY)

@@ -12,6 +12,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Tests that share a file or the offline run go to one worker, so that their fixtures are made once."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("offline" if "offline" in item.fixturenames else item.path.stem))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def own_environment(tmp_path_factory):
     """Commands note their outputs in the state folder, and tests of exactness need threads that stay."""
