@@ -83,12 +83,12 @@ class Stages:
     config: Config
 
     @classmethod
-    def prepared(cls, folder, encoder=None, dropout=0.0, own_mt=False):
+    def prepared(cls, folder, encoder=None, dropout=0.0, own_mt=False, **of_pair):
         write_data(folder)
         files = {side: str(folder / f"parallel.{side}") for side in ("src", "mt", "tgt")}
         for path, lines in zip(files.values(), zip(*triples(1200, 0), strict=True), strict=True):
             Path(path).write_text("\n".join(lines))
-        own = {"pairs": [pair(folder, parallel=[files])]} if own_mt else {}
+        own = {"pairs": [pair(folder, **({"parallel": [files]} if own_mt else {}), **of_pair)]}
         stages = cls(folder, load_config(settings(folder, encoder, dropout) | own))
         config = stages.config
         prepare(

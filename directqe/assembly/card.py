@@ -63,6 +63,7 @@ def model_card(model: Manifest, data: Manifest, description: str, backbones: Seq
         f"## Data\n\n{description}".strip() + "\n",
         *([f"- Started from the model {model['start_from']}, and so from its data too"] if model["start_from"] else []),
         f"- Parallel pairs: {data['parallel']['kept']:,}",
+        *([f"- Unlabelled translations: {data['unlabelled']['kept']:,}"] if "unlabelled" in data else []),
         f"- Labelled sentences: {', '.join(counts) or 'none'}",
         f"- Dev: {data['dev']}",
         *dict.fromkeys(f"- File: `{file['name']}`" for file in data["files"] if not file.get("only_for_test")),

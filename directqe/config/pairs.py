@@ -62,12 +62,12 @@ class Location(Settings):
         return name + (f"#{self.member}" if self.member else "")
 
 
-class Corpus(Settings):
+class Texts(Settings):
+    """Sentences with no labels: line-aligned files, or one table."""
+
     src: Location | None = None
-    tgt: Location | None = None
     mt: Location | None = None  # the user's own system's translations of `src`
     table: Location | None = Field(None, validation_alias=AliasChoices("table", "tsv"))  # any format with both sides
-    catalogues: Location | None = None  # a folder or a zip archive, with PO files in many languages
     columns: ColumnChoice = Field(default_factory=dict)
     tokenized: bool = False
     encoding: str = "utf-8"
@@ -76,6 +76,27 @@ class Corpus(Settings):
     @classmethod
     def _from_text(cls, value: Any) -> Any:
         return {"table": value} if isinstance(value, str) else value
+
+    @property
+    def locations(self) -> list[Location]:
+        return [location for location in (self.src, self.mt, self.table) if location]
+
+
+class Unlabelled(Texts):
+    """Sources and their MT."""
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if not bool(self.src) == bool(self.mt) != bool(self.table):
+            raise ValueError("give either src and mt, or table")
+        return self
+
+
+class Corpus(Texts):
+    """Sources and their good translations."""
+
+    tgt: Location | None = None
+    catalogues: Location | None = None  # a folder or a zip archive, with PO files in many languages
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
@@ -213,6 +234,7 @@ class Pair(Settings):
     locales: tuple[str, str]  # the same as they were given, such as zh-Hant-TW: they choose among a file's languages
     description: str = ""
     parallel: list[Corpus] = Field(default_factory=list)
+    unlabelled: list[Unlabelled] = Field(default_factory=list)
     qe: QEData = QEData()
     pseudo: bool = True  # whether pseudo data is made from it
 
@@ -237,7 +259,8 @@ class Pair(Settings):
 
     @property
     def training_locations(self) -> list[Location]:
-        return [*(file for corpus in self.parallel for file in corpus.locations), *self.qe.locations("train", "dev")]
+        texts = [*self.parallel, *self.unlabelled]
+        return [*(file for text in texts for file in text.locations), *self.qe.locations("train", "dev")]
 
     @property
     def locations(self) -> list[Location]:

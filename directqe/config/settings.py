@@ -108,15 +108,21 @@ class Edits(Settings):
         return self
 
 
+class Judging(Settings):
+    passes: PositiveInt
+    threshold: Rate
+
+
 class WeightedSource(Settings):
-    kind: Literal["edits", "masking", "failures", "meaning", "fragments", "mt"]
-    weight: Share = 1  # the share of the parallel pairs that it makes rows of
+    kind: Literal["edits", "masking", "failures", "meaning", "fragments", "mt", "judged"]
+    weight: Share = 1  # the share of the pairs that it makes rows of
 
 
 class Drawing(Settings):
     """How the sources of errors draw their choices."""
 
     masking: Masking
+    judged: Judging
     top_k: PositiveInt
     temperature: PositiveFloat
     draw: Literal["uniform", "weighted"]
@@ -149,14 +155,14 @@ class Pseudo(Drawing):
         failures = self.edits.failures
         by_rule = {"meaning": self.meaning, "fragments": self.fragments}  # beside the rows of the generator
         usual = {"edits": 1 - failures, "failures": failures, **by_rule} if self.kind == "edits" else {"masking": 1}
-        usual["mt"] = 1
+        usual |= {"mt": 1, "judged": 1}
         sources = self.sources or [WeightedSource(kind=kind, weight=weight) for kind, weight in usual.items()]
         used = [source for source in sources if source.weight]
         return Noise(sources=used, **self.model_dump(include=set(Drawing.model_fields)))
 
     @property
     def needs_generator(self) -> bool:
-        return any(source.kind in ("edits", "masking") for source in self.noise.sources)
+        return any(source.kind in ("edits", "masking", "judged") for source in self.noise.sources)
 
     @model_validator(mode="after")
     def _has_sources(self) -> Self:

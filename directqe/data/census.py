@@ -12,6 +12,7 @@ from directqe.formats.record import Document
 
 _BYTES_PER_SUBWORD = 4  # of UTF-8, within a third for most scripts
 _SPECIAL_SUBWORDS = 3
+TEXTS = ("parallel", "unlabelled")  # the sizes that are of no split
 MOST_COUNTED = 200_000  # rows of one corpus
 
 
@@ -27,16 +28,18 @@ class Size:
 
 
 def census(pair: Pair, downloads: Path, most_pairs: int | None = MOST_COUNTED) -> dict[str, Size]:
-    """By split, and for `parallel`. Catalogues are not counted."""
+    """By split, and for each of `TEXTS`. Catalogues are not counted."""
     sizes = {name: _size(open_part(pair, part, downloads) for part in parts) for name, parts in pair.qe.splits.items()}
     corpora = (open_corpus(pair, corpus, downloads) for corpus in pair.parallel if not corpus.catalogues)
-    return sizes | {"parallel": _size(corpora, most_pairs)}
+    unlabelled = (open_corpus(pair, text, downloads) for text in pair.unlabelled)
+    return sizes | {"parallel": _size(corpora, most_pairs), "unlabelled": _size(unlabelled, most_pairs)}
 
 
 def in_words(pair: Pair, sizes: dict[str, Size]) -> str:
-    splits = [f"{size} {name}" for name, size in sizes.items() if name != "parallel"]
+    splits = [f"{size} {name}" for name, size in sizes.items() if name not in TEXTS]
     labelled = f"{', '.join(splits)} segments" if splits else "no labels"
-    return f"{pair.name}: {sizes['parallel']} parallel pairs; {labelled}"
+    unlabelled = f" and {sizes['unlabelled']} unlabelled" if pair.unlabelled else ""
+    return f"{pair.name}: {sizes['parallel']} parallel{unlabelled} pairs; {labelled}"
 
 
 def _size(documents: Iterable[Document], most: int | None = None) -> Size:

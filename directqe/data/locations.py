@@ -5,10 +5,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from directqe.config.loading import WORKFLOW_DIR
-from directqe.config.pairs import Corpus, Location, NamedFiles, Pair
+from directqe.config.pairs import Corpus, Location, NamedFiles, Pair, Unlabelled
 from directqe.formats.aligned import AlignedFiles
 from directqe.formats.opening import has_columns, is_prefix, open_labelled, open_table
-from directqe.formats.record import PARALLEL, TRAINING, Document, Reading
+from directqe.formats.record import PARALLEL, SCORING, TRAINING, Document, Reading
 from directqe.storage import files_in, fingerprint
 
 
@@ -60,10 +60,11 @@ def open_part(pair: Pair, part: Location | NamedFiles, downloads: Path) -> Docum
     return open_labelled(path, replace(reading, columns=columns, usual_names=score_columns))
 
 
-def open_corpus(pair: Pair, corpus: Corpus, downloads: Path) -> Document:
+def open_corpus(pair: Pair, corpus: Corpus | Unlabelled, downloads: Path) -> Document:
+    purpose, references = (PARALLEL, corpus.tgt) if isinstance(corpus, Corpus) else (SCORING, None)
     if corpus.table:
-        reading = Reading(PARALLEL, corpus.columns | corpus.table.columns, corpus.encoding, pair.locales)
+        reading = Reading(purpose, corpus.columns | corpus.table.columns, corpus.encoding, pair.locales)
         return open_table(local_path(corpus.table, downloads), reading)
-    given = {"src": corpus.src, "ref": corpus.tgt, "mt": corpus.mt}
+    given = {"src": corpus.src, "ref": references, "mt": corpus.mt}
     files = {role: local_path(location, downloads) for role, location in given.items() if location}
-    return AlignedFiles(files, Reading(PARALLEL, corpus.columns, corpus.encoding, pair.locales))
+    return AlignedFiles(files, Reading(purpose, corpus.columns, corpus.encoding, pair.locales))

@@ -33,6 +33,8 @@ def mix(*, name: str, pairs: Mapping[str, Path], trained_on: Sequence[str], seed
             write_examples(mixed.file(split), examples)
         for part in ("parallel", "held_out"):
             write_tables(mixed.file(part), mixer.parallel_tables(part))
+        if any(Prepared(pairs[pair]).has("unlabelled") for pair in trained_on):
+            write_tables(mixed.file("unlabelled"), mixer.parallel_tables("unlabelled"))
         write_examples(mixed.file("excluded"), mixer.excluded)
         qe = {split: len(examples) for split, examples in splits.items()} | {"train_overlap": mixer.dropped.total()}
         parallel = {"kept": len(mixed.open("parallel")), "overlap": len(mixer.excluded)}
@@ -48,7 +50,7 @@ class _Mixer:
             for name, data in pairs.items()
         }
         self.dropped = Counter[str]()  # training rows, by pair
-        self.excluded: list[Example] = []  # parallel pairs
+        self.excluded: list[Example] = []  # parallel and unlabelled pairs
 
     def rows(self, pair: str, split: str) -> list[Example]:
         return [replace(example, dataset=pair) for example in self._pairs[pair].examples(split)]
@@ -69,7 +71,7 @@ class _Mixer:
         return kept
 
     def parallel_tables(self, part: str) -> Iterator[pa.Table]:
-        for pair in self._trained_on:
+        for pair in (pair for pair in self._trained_on if self._pairs[pair].has(part)):
             reserved = self._reserved_by_others(pair)
             for table in self._pairs[pair].open(part).tables():
                 kept: list[Example] = []
@@ -107,5 +109,6 @@ class _Mixer:
         }
 
     def _summary(self, pair: str, manifest: Mapping[str, Any]) -> dict[str, Any]:
-        counts = {key: manifest[key] for key in ("languages", "qe", "labels", "parallel", "scales") if key in manifest}
+        keys = ("languages", "qe", "labels", "parallel", "unlabelled", "scales")
+        counts = {key: manifest[key] for key in keys if key in manifest}
         return {"trained_on": pair in self._trained_on, "overlap_with_other_pairs": self.dropped[pair]} | counts

@@ -1,4 +1,4 @@
-"""Parallel text: tokenised, cleaned and capped, streaming on several processes."""
+"""Parallel text and unlabelled MT: tokenised, cleaned and capped, streaming on several processes."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,11 +10,11 @@ import numpy as np
 import pyarrow as pa
 
 from directqe.config.settings import Prepare
-from directqe.data.parquet import ExampleFile, to_table, write_tables
+from directqe.data.parquet import ExampleFile, from_table, to_table, write_tables
 from directqe.data.prepared import Prepared
 from directqe.example import Example
 from directqe.formats.opening import of_pair
-from directqe.formats.record import Document, Record
+from directqe.formats.record import PARALLEL, Document, Record
 from directqe.streams import chunks, map_in_processes
 from directqe.text.scripts import check_sides
 from directqe.text.words import MAX_CHARACTERS, canonical_words, key_hash, length, sentence_key
@@ -38,7 +38,8 @@ class _Cleaned:
 
 def read_corpus(document: Document, tokenized: bool) -> Iterator[Chunk]:
     languages = document.reading.languages
-    for number, pairs in enumerate(chunks(map(_texts, of_pair(document)), 5000)):
+    texts = _texts if document.reading.purpose == PARALLEL else _source_and_mt
+    for number, pairs in enumerate(chunks(map(texts, of_pair(document)), 5000)):
         if number == 0:
             check_sides([(source, target) for source, target, _ in pairs], languages, document.path)
         yield Chunk(pairs, tokenized)
@@ -52,10 +53,16 @@ def _texts(record: Record) -> tuple[str, str, str]:
     return source, record.text("pe" if record.has("pe") else "ref"), "" if record.mt_is_target else mt
 
 
+def _source_and_mt(record: Record) -> tuple[str, str, str]:
+    """Unlabelled MT is cleaned as a target is."""
+    return record.text("src"), record.text("mt"), ""
+
+
 def prepare_parallel(
     corpora: Iterable[Chunk],
     *,
-    own_pairs: Sequence[Example],
+    own_pairs: Sequence[Example] = (),
+    is_mt: bool = False,
     reserved: Iterable[str],
     languages: tuple[str, str],
     settings: Prepare,
@@ -65,7 +72,7 @@ def prepare_parallel(
 ) -> dict[str, int]:
     """Write the parallel and the held-out pairs, and count what became of every pair.
 
-    `own_pairs` are the post-edits and references of the training split.
+    `own_pairs` are the post-edits and references of the training split. With `is_mt`, the targets are unlabelled MT.
     `reserved` has the keys of the sources of dev and test. Only hashes, never text, are held for all pairs.
     """
     first_chunk = Chunk([(" ".join(pair.src), " ".join(pair.ref or []), "") for pair in own_pairs], tokenized=True)
@@ -77,16 +84,21 @@ def prepare_parallel(
         for chunk in cleaned:
             dropped.update(chunk.dropped)
             hashes.append(chunk.hashes)
-            yield chunk.table
+            yield _targets_as_mt(chunk.table) if is_mt else chunk.table
 
     all_pairs = out.folder / "cleaned.parquet"
     write_tables(all_pairs, tables())
     train, held_out = _select(np.concatenate(hashes), len(hashes[0]), reserved, settings, seed, dropped)
-    for name, chosen in (("parallel", train), ("held_out", held_out)):
-        write_tables(out.file(name), _rows(ExampleFile(all_pairs), chosen))
+    parts = ("unlabelled", "unlabelled_held_out") if is_mt else ("parallel", "held_out")
+    for part, chosen in zip(parts, (train, held_out), strict=True):
+        write_tables(out.file(part), _rows(ExampleFile(all_pairs), chosen))
     all_pairs.unlink()
     read = len(train) + len(held_out) + dropped.total()
     return {"read": read, "kept": len(train), "held_out": len(held_out), **dropped}
+
+
+def _targets_as_mt(table: pa.Table) -> pa.Table:
+    return to_table([Example(src=pair.src, mt=pair.ref or []) for pair in from_table(table)])
 
 
 def _clean(languages: tuple[str, str], settings: Prepare, chunk: Chunk) -> _Cleaned:

@@ -2,15 +2,15 @@
 
 import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from directqe.config.pairs import Corpus, Pair, ScoreScale
+from directqe.config.pairs import Corpus, Pair, ScoreScale, Unlabelled
 from directqe.config.settings import Prepare
 from directqe.data.catalogues import read_catalogues
 from directqe.data.locations import data_files, local_path, open_corpus
@@ -50,15 +50,13 @@ def prepare(
     if "train" in splits and settings.max_labelled:
         kept = np.random.default_rng(seed).permutation(len(splits["train"]))[: settings.max_labelled]
         splits["train"] = [splits["train"][row] for row in sorted(kept)]
-    corpora = (_read_parallel(pair, corpus, downloads) for corpus in pair.parallel)
     with atomic(out) as draft:
         prepared = Prepared(draft)
         for split, examples in splits.items():
             write_examples(prepared.file(split), examples)
         post_edits = [example for example in splits.get("train", []) if example.ref]
-        parallel = prepare_parallel(
-            chain.from_iterable(corpora),
-            own_pairs=post_edits + (given["train"].references if "train" in given else []),
+        prepare_pairs = partial(
+            prepare_parallel,
             reserved=reserved,
             languages=pair.languages,
             settings=settings,
@@ -66,6 +64,8 @@ def prepare(
             threads=threads,
             out=prepared,
         )
+        own_pairs = post_edits + (given["train"].references if "train" in given else [])
+        parallel = prepare_pairs(_read_texts(pair, pair.parallel, downloads), own_pairs=own_pairs)
         qe = {split: len(examples) for split, examples in splits.items()} | {"train_overlap": overlap}
         labels = {name: counts for name, split in given.items() if (counts := split.counts())}
         log.info("QE sentences: %s\nmissing or clipped labels: %s\nparallel pairs: %s", qe, labels or "none", parallel)
@@ -77,14 +77,19 @@ def prepare(
         scores = {"main_score": read.main_score, "score": scales.get(read.main_score or "", ScoreScale().described())}
         about = pair.model_dump(include={"name", "languages"}) | scores | {"scales": scales}
         summary = {"dev": dev, "qe": qe, "labels": labels, "parallel": parallel, "files": _hashes(pair, downloads)}
+        if pair.unlabelled:
+            summary["unlabelled"] = prepare_pairs(_read_texts(pair, pair.unlabelled, downloads), is_mt=True)
+            log.info("unlabelled pairs: %s", summary["unlabelled"])
         prepared.write_manifest(about | summary)
 
 
-def _read_parallel(pair: Pair, corpus: Corpus, downloads: Path) -> Iterable[Chunk]:
-    if not corpus.catalogues:
-        return read_corpus(open_corpus(pair, corpus, downloads), corpus.tokenized)
-    messages = read_catalogues(local_path(corpus.catalogues, downloads), pair.locales)
-    return [Chunk([(source, target, "") for source, target in messages], corpus.tokenized)]
+def _read_texts(pair: Pair, texts: Iterable[Corpus | Unlabelled], downloads: Path) -> Iterator[Chunk]:
+    for text in texts:
+        if isinstance(text, Corpus) and text.catalogues:
+            messages = read_catalogues(local_path(text.catalogues, downloads), pair.locales)
+            yield Chunk([(source, target, "") for source, target in messages], text.tokenized)
+        else:
+            yield from read_corpus(open_corpus(pair, text, downloads), text.tokenized)
 
 
 def _choose_dev(splits: Splits, share: float, seed: int) -> str:

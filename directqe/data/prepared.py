@@ -14,15 +14,15 @@ from directqe.example import Example
 from directqe.migration import upgrade_prepared
 from directqe.storage import read_manifest, write_manifest
 
-# All that can shape a model. `excluded` has the parallel pairs of a mix that overlap another pair's dev or test.
-TRAINING_PARTS = ("train", "dev", "parallel", "held_out", "excluded")
+# All that can shape a model. `excluded` has a mix's parallel and unlabelled pairs that overlap another's dev or test.
+TRAINING_PARTS = ("train", "dev", "parallel", "held_out", "unlabelled", "unlabelled_held_out", "excluded")
 PART_NAME = rf"({'|'.join(TRAINING_PARTS)}|test(-[\w.-]+)?)"
 _KIND = "prepared dataset"
 
 
 @dataclass(frozen=True)
 class Prepared:
-    """The QE splits that the pair has, its parallel text, and the parallel pairs that are held out."""
+    """The QE splits that the pair has, its parallel text and any unlabelled MT, and what is held out of those two."""
 
     folder: Path
 

@@ -9,7 +9,7 @@ from directqe import __version__
 from directqe.storage import MANIFEST, fingerprint, read_json
 
 _LIBRARIES = ("torch", "transformers", "tokenizers", "sentencepiece", "sacremoses", "rjieba", "numpy")
-_ABOUT_DATA = ("files", "qe", "labels", "parallel", "score", "scales", "pairs")
+_ABOUT_DATA = ("files", "qe", "labels", "parallel", "unlabelled", "score", "scales", "pairs")
 
 
 def provenance(

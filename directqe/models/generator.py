@@ -63,13 +63,17 @@ class Generator(Network):
         biases = self.bias - 1e4 * ~self.fits  # [2, C]
         return biases[batch.flags[masked][:, STARTS_WORD].long()].add_(logits)
 
-    def losses(self, batch: Batch) -> tuple[Tensor, Tensor]:
+    def subword_losses(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """The cross-entropy of each masked subword, and whether the generator could have predicted it at all."""
         masked = batch.ids == self.backbone.vocabulary.mask
         hidden = batch.labels["subwords"][masked]
         answers = torch.searchsorted(self.candidates, hidden).clamp(max=len(self.candidates) - 1)
         known = (self.candidates[answers] == hidden) & self.fits[batch.flags[masked][:, STARTS_WORD].long(), answers]
-        losses = nn.functional.cross_entropy(self.logits(batch), answers, reduction="none")
-        return (losses * known).sum()[None], known.sum()[None]
+        return nn.functional.cross_entropy(self.logits(batch), answers, reduction="none") * known, known
+
+    def losses(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        losses, known = self.subword_losses(batch)
+        return losses.sum()[None], known.sum()[None]
 
     @torch.no_grad()
     def main_outputs(self, examples: Sequence[Example]) -> dict[str, np.ndarray]:

@@ -16,8 +16,8 @@ SEEN = "seen.safetensors"
 
 
 def write_seen(model: Path, prepared: Prepared, start_from: Path | None) -> None:
-    """The sources of the labelled rows and the parallel text, and those that the model `start_from` has seen."""
-    examples = chain.from_iterable(prepared.open(part) for part in ("train", "parallel") if prepared.has(part))
+    """The sources of the rows, labelled or not, and of the parallel text, and those that `start_from` has seen."""
+    examples = chain.from_iterable(map(prepared.open, filter(prepared.has, ("train", "parallel", "unlabelled"))))
     own, inherited = _hashes(example.src for example in examples), read_seen(start_from) if start_from else None
     (model / SEEN).write_bytes(save({"sources": np.unique(own) if inherited is None else np.union1d(own, inherited)}))
 

@@ -24,6 +24,7 @@ from directqe.pseudo.fit import Fitted
 from directqe.pseudo.sources.edits import GeneratorEdits
 from directqe.pseudo.sources.failures import GrossFailures
 from directqe.pseudo.sources.fragments import Fragments
+from directqe.pseudo.sources.judged import JudgedMt
 from directqe.pseudo.sources.masking import PaperMasking
 from directqe.pseudo.sources.meaning import MeaningChanges
 from directqe.pseudo.sources.own_mt import OwnMt
@@ -36,15 +37,17 @@ SOURCES: dict[str, type[ErrorSource]] = {
     "meaning": MeaningChanges,
     "fragments": Fragments,
     "mt": OwnMt,
+    "judged": JudgedMt,
 }
 _FEWEST_PAIRS_FOR_INT8 = 2000  # calibrating takes as long as rewriting about 250
 
 
 class Rewriter:
-    """Shares the parallel pairs out among the sources of errors, by their weights."""
+    """Shares the parallel pairs, or the unlabelled ones, out among their sources of errors, by weight."""
 
-    def __init__(self, noise: Noise, fitted: Fitted, generator: Generator | None) -> None:
-        self._weights = {source.kind: source.weight for source in noise.sources}
+    def __init__(self, noise: Noise, fitted: Fitted, generator: Generator | None, unlabelled: bool = False) -> None:
+        sources = (source for source in noise.sources if SOURCES[source.kind].takes_unlabelled_pairs == unlabelled)
+        self._weights = {source.kind: source.weight for source in sources}
         self._sources = {kind: SOURCES[kind](noise, fitted, generator) for kind in self._weights}
 
     def __call__(self, pairs: Sequence[Example], draw: Draw) -> list[Example]:
@@ -75,23 +78,26 @@ def generate(
     out: Path,
     threads: int = 1,
 ) -> None:
-    """Rewrite part `shard` of `shards` of the prepared parallel or held-out pairs."""
+    """Part `shard` of `shards` of the parallel pairs and the unlabelled ones, or those held out of both."""
     device, data, fit, network = set_up(threads), Prepared(prepared), Fitted.load(fitted), None
-    file, dataset = data.open(pairs), data.manifest()["name"]
-    start, stop = (len(file) * part // shards for part in (shard, shard + 1))
+    parts = filter(data.has, (pairs, "unlabelled" if pairs == "parallel" else "unlabelled_held_out"))
+    files, dataset = {part: data.open(part) for part in parts}, data.manifest()["name"]
+    bounds = {part: [len(file) * cut // shards for cut in (shard, shard + 1)] for part, file in files.items()}
+    total = sum(stop - start for start, stop in bounds.values())
     if generator and backbone_folder:
         network = Generator.load(generator, backbone_folder)
-        ranges = int8_ranges(network, fit.sample, device) if stop - start >= _FEWEST_PAIRS_FOR_INT8 else None
+        ranges = int8_ranges(network, fit.sample, device) if total >= _FEWEST_PAIRS_FOR_INT8 else None
         network.for_prediction(device, ranges)
-    rewrite = Rewriter(noise, fit, network)
 
     def tables() -> Iterator[pa.Table]:
         progress, rows = Progress("generating"), 0
-        for table in filter(len, file.tables(start, stop)):
-            examples = rewrite(from_table(table), Draw(seed, round, shard))
-            yield to_table([replace(example, dataset=dataset) for example in examples])
-            rows += len(table)
-            progress.advance(len(table), rows / (stop - start))
+        for part, file in files.items():
+            rewrite = Rewriter(noise, fit, network, unlabelled=part != pairs)
+            for table in filter(len, file.tables(*bounds[part])):
+                examples = rewrite(from_table(table), Draw(seed, round, shard))
+                yield to_table([replace(example, dataset=dataset) for example in examples])
+                rows += len(table)
+                progress.advance(len(table), rows / total)
 
     write_tables(out, tables())
 

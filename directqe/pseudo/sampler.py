@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -25,6 +26,13 @@ class Sampler:
     def logits(self, batch: Batch) -> Tensor:
         with mixed_precision(self._device):
             return self.generator.logits(batch.to(self._device))  # [hidden subwords, C]
+
+    @torch.no_grad()
+    def log_probabilities(self, batch: Batch) -> np.ndarray:
+        """Of each hidden subword. One that the generator can't predict, such as an unknown one, passes as certain."""
+        with mixed_precision(self._device):
+            losses, _ = self.generator.subword_losses(batch.to(self._device))
+        return -losses.cpu().numpy()
 
     def draw(self, logits: Tensor) -> Tensor:
         """One column for each row, from its `top_k` likeliest."""

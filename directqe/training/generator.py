@@ -30,10 +30,13 @@ def train_generator(
     seed: int,
     job: Job,
 ) -> None:
-    parallel, held_out = Prepared(prepared).file("parallel"), Prepared(prepared).file("held_out")
+    data = Prepared(prepared)
+    parallel, held_out = data.file("parallel"), data.file("held_out")
+    target_texts = [data.file(part) for part in ("parallel", "unlabelled") if data.has(part)]
 
     def build() -> Task:
-        words = {word for pair in ExampleFile(parallel).spread(_CANDIDATE_BLOCKS) for word in pair.ref or []}
+        pairs = (pair for file in target_texts for pair in ExampleFile(file).spread(_CANDIDATE_BLOCKS))
+        words = {word for pair in pairs for word in pair.ref or pair.mt}
         generator = Generator.new(new_backbone(backbone, backbone_folder), words)
         if settings.max_steps == 0 and backbone.kind == "pretrained" and not generator.backbone.initial_weights("head"):
             raise unexpected("generator.max_steps: 0", "an encoder that came with its masked-word head", "one without")
@@ -47,7 +50,7 @@ def train_generator(
         )
         return word_prediction_task(generator, stream, [held_out], settings)
 
-    run_stage(build, job, seed, (parallel, held_out, backbone_folder, backbone, settings))
+    run_stage(build, job, seed, (*target_texts, held_out, backbone_folder, backbone, settings))
 
 
 def word_prediction_task(network: Network, stream: Stream, held_out: Sequence[Path], settings: Training) -> Task:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from directqe.config.settings import BackboneSettings, Training, parse_backbone
-from directqe.data.census import Size, census, in_words
+from directqe.data.census import TEXTS, Size, census, in_words
 from directqe.data.locations import download_name
 from directqe.machine import cpu_count, visible_gpus
 from directqe.workflow.plan import Plan
@@ -83,7 +83,8 @@ class _Costs:
             case "train_generator":
                 work = self._training(generator, config.generator, parallel * config.generator.epochs)
             case "generate" if "held_out" not in step.outputs[0].name:
-                work = self._pass(generator, parallel * shard_share, _GENERATING * config.pseudo.needs_generator)
+                read = parallel + self._judged(owner) * config.pseudo.judged.passes
+                work = self._pass(generator, read * shard_share, _GENERATING * config.pseudo.needs_generator)
             case "teach":
                 rows = train if step.outputs[0].name == "train.parquet" else pseudo * shard_share
                 work = self._pass(member, rows, _PREDICTING)
@@ -136,7 +137,7 @@ class _Costs:
 
     def _labelled(self, owner: str, split: str) -> float:
         """Subwords, in the splits whose names start so."""
-        splits = (item for sizes in self._of_pairs(owner) for item in sizes.items() if item[0] != "parallel")
+        splits = (item for sizes in self._of_pairs(owner) for item in sizes.items() if item[0] not in TEXTS)
         most = self._config.prepare.max_labelled
         return sum(_capped(size, most if name == "train" else None) for name, size in splits if name.startswith(split))
 
@@ -149,11 +150,18 @@ class _Costs:
             total += _capped(both, self._config.prepare.max_pairs)
         return total
 
+    def _judged(self, owner: str) -> float:
+        """Subwords of unlabelled MT in one round."""
+        share = sum(source.weight for source in self._config.pseudo.noise.sources if source.kind == "judged")
+        most = self._config.prepare.max_pairs
+        return share * sum(_capped(sizes["unlabelled"], most) for sizes in self._of_pairs(owner))
+
     def _pseudo(self, owner: str) -> float:
         """Subwords in one round. A change of meaning comes with its twin, and fragments are short."""
-        rows = {"meaning": 2.0, "fragments": 0.2, "mt": 0.0}
+        rows = {"meaning": 2.0, "fragments": 0.2, "mt": 0.0, "judged": 0.0}
         sources = self._config.pseudo.noise.sources
-        return self._parallel(owner) * sum(source.weight * rows.get(source.kind, 1) for source in sources)
+        rows_per_pair = sum(source.weight * rows.get(source.kind, 1) for source in sources)
+        return self._parallel(owner) * rows_per_pair + self._judged(owner)
 
     def _pass(self, backbone: BackboneSettings, subwords: float, products: float) -> float:
         return subwords * (_size(backbone)[0] * products / self._speed + _SECONDS_PER_SUBWORD)

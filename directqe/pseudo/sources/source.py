@@ -30,6 +30,7 @@ class ErrorSource(ABC):
     fitted: Fitted
     generator: Generator | None  # there is one if the config has a source that needs it
     takes_restyled_pairs: ClassVar[bool] = True
+    takes_unlabelled_pairs: ClassVar[bool] = False  # in place of parallel ones
 
     @abstractmethod
     def __call__(self, pairs: Sequence[Example], draw: Draw) -> list[Example]:
