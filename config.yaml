@@ -122,9 +122,7 @@ pseudo:
     unit: piece
     mask_rate: 0.15
     mask_spread: 0
-  judged: # the generator labels a pair's `unlabelled` MT
-    passes: 4 # each hides every so-manyth word
-    threshold: 0.1 # a word that is less probable is BAD
+  judging_passes: 3 # of the generator over a pair's `unlabelled` MT; each hides another part of its words
   top_k: 10 # draw each word or subword from the generator's likeliest k
   draw: weighted # by probability, or uniform among the k
   temperature: 1.0 # above 1 flattens weighted draws

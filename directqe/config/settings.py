@@ -108,11 +108,6 @@ class Edits(Settings):
         return self
 
 
-class Judging(Settings):
-    passes: PositiveInt
-    threshold: Rate
-
-
 class WeightedSource(Settings):
     kind: Literal["edits", "masking", "failures", "meaning", "fragments", "mt", "judged"]
     weight: Share = 1  # the share of the pairs that it makes rows of
@@ -122,7 +117,7 @@ class Drawing(Settings):
     """How the sources of errors draw their choices."""
 
     masking: Masking
-    judged: Judging
+    judging_passes: PositiveInt
     top_k: PositiveInt
     temperature: PositiveFloat
     draw: Literal["uniform", "weighted"]

@@ -83,7 +83,7 @@ class _Costs:
             case "train_generator":
                 work = self._training(generator, config.generator, parallel * config.generator.epochs)
             case "generate" if "held_out" not in step.outputs[0].name:
-                read = parallel + self._judged(owner) * config.pseudo.judged.passes
+                read = parallel + self._judged(owner) * config.pseudo.judging_passes
                 work = self._pass(generator, read * shard_share, _GENERATING * config.pseudo.needs_generator)
             case "teach":
                 rows = train if step.outputs[0].name == "train.parquet" else pseudo * shard_share
