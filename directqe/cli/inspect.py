@@ -24,7 +24,8 @@ def show(path: Path, examples: int, seed: int) -> None:
         origin = f", from {inert(example.origin)}" if example.origin else ""
         console.print(Text(f"\npair {example.id}{score}{origin}{', critical' if example.critical else ''}", "bold"))
         console.print("  src", marked(example.src))
-        console.print("  ref", marked(example.ref or []))
+        if example.ref:
+            console.print("  ref", marked(example.ref))
         console.print("  mt ", marked(example.mt, example.tags, example.gap_tags))
 
 

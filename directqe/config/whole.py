@@ -105,6 +105,9 @@ class Config(Settings):
             return "a model needs qe.train, or else parallel text to make pseudo data from, with pseudo.rounds above 0"
         if not has_labels and any(self.backbones[name].estimator for name in self.finetune.backbones):
             return "a member that has an estimator needs qe.train"
+        only_judges = [source.kind for source in self.pseudo.noise.sources] == ["judged"]
+        if only_judges and (idle := [pair.name for pair in self.pseudo_pairs(model) if not pair.unlabelled]):
+            return f"judged is the only source of errors, so the pair {idle[0]} needs `unlabelled`, or `pseudo: false`"
         if not has_pseudo and self.predictor.text == "pseudo":
             return "with no pseudo data, predictor.text must be parallel"
         return None

@@ -56,3 +56,8 @@ def test_a_mix_leaves_out_unlabelled_mt_of_another_pairs_dev_and_records_the_res
 def test_unlabelled_mt_needs_both_sides_in_one_form(prepared, given):
     with pytest.raises(DirectQEError, match="give either src and mt, or table"):
         prepared([given])
+
+
+def test_with_nothing_to_judge_and_no_other_source_of_errors_the_config_is_refused():
+    with pytest.raises(DirectQEError, match="the pair en-zh needs `unlabelled`"):
+        load_config({"pseudo": {"sources": [{"kind": "judged"}]}})

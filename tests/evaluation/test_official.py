@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from directqe import DirectQEError
-from directqe.config.loading import load_config
+from directqe.config.loading import WORKFLOW_DIR, load_config
 from directqe.config.pairs import ScoreScale
 from directqe.data.qe import read_qe
 from directqe.formats.opening import open_table
@@ -76,7 +76,8 @@ def test_raw_direct_assessments_are_read_whole_and_cut_as_wmt_cut_them(unpack):
 
 
 @pytest.mark.parametrize(
-    "preset", ["wmt20-en-zh", "wmt20-en-de", "wmt19-en-de", "wmt19-en-ru", "mlqe-pe", "mlqe-pe-en-zh"]
+    "preset",
+    [file.stem for pattern in ("wmt??-*", "mlqe-pe*") for file in sorted(WORKFLOW_DIR.glob(f"configs/{pattern}"))],
 )
 def test_presets_pin_the_public_files(mirror, preset):
     from directqe.data.fetch import MIRRORED_SITE
