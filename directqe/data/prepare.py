@@ -78,8 +78,11 @@ def prepare(
         about = pair.model_dump(include={"name", "languages"}) | scores | {"scales": scales}
         summary = {"dev": dev, "qe": qe, "labels": labels, "parallel": parallel, "files": _hashes(pair, downloads)}
         if pair.unlabelled:
-            summary["unlabelled"] = prepare_pairs(_read_texts(pair, pair.unlabelled, downloads), is_mt=True)
-            log.info("unlabelled pairs: %s", summary["unlabelled"])
+            unlabelled = prepare_pairs(_read_texts(pair, pair.unlabelled, downloads), is_mt=True)
+            log.info("unlabelled pairs: %s", unlabelled)
+            if not unlabelled["kept"]:
+                raise unexpected(f"pair {pair.name}", "two or more usable sentences under `unlabelled`", unlabelled)
+            summary["unlabelled"] = unlabelled
         prepared.write_manifest(about | summary)
 
 

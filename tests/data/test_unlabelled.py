@@ -61,3 +61,9 @@ def test_unlabelled_mt_needs_both_sides_in_one_form(prepared, given):
 def test_with_nothing_to_judge_and_no_other_source_of_errors_the_config_is_refused():
     with pytest.raises(DirectQEError, match="the pair en-zh needs `unlabelled`"):
         load_config({"pseudo": {"sources": [{"kind": "judged"}]}})
+
+
+@pytest.mark.parametrize("text", ["", "src\tmt\n", "src\tmt\none\t\ntwo\t\n"])
+def test_unlabelled_files_with_nothing_usable_are_refused(prepared, write, text):
+    with pytest.raises(DirectQEError, match="usable sentences under `unlabelled`"):
+        prepared([str(write("empty.tsv", text))])
