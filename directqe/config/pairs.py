@@ -63,7 +63,7 @@ class Location(Settings):
 
 
 class Texts(Settings):
-    """Sentences with no labels: line-aligned files, or one table."""
+    """Sentences with no labels: line-aligned files, or one table. What `parallel` and `unlabelled` share."""
 
     src: Location | None = None
     mt: Location | None = None  # the user's own system's translations of `src`
@@ -87,7 +87,7 @@ class Unlabelled(Texts):
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
-        if not bool(self.src) == bool(self.mt) != bool(self.table):
+        if bool(self.src) != bool(self.mt) or bool(self.src) == bool(self.table):
             raise ValueError("give either src and mt, or table")
         return self
 
