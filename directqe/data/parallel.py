@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 
 from directqe.config.settings import Prepare
-from directqe.data.parquet import ExampleFile, from_table, to_table, write_tables
+from directqe.data.parquet import ExampleFile, to_table, write_tables
 from directqe.data.prepared import Prepared
 from directqe.example import Example
 from directqe.formats.opening import of_pair
@@ -76,7 +76,7 @@ def prepare_parallel(
     `reserved` has the keys of the sources of dev and test. Only hashes, never text, are held for all pairs.
     """
     first_chunk = Chunk([(" ".join(pair.src), " ".join(pair.ref or []), "") for pair in own_pairs], tokenized=True)
-    cleaned = map_in_processes(partial(_clean, languages, settings), chain([first_chunk], corpora), threads)
+    cleaned = map_in_processes(partial(_clean, languages, settings, is_mt), chain([first_chunk], corpora), threads)
     dropped = Counter(dict.fromkeys(_REASONS, 0))
     hashes: list[np.ndarray] = []
 
@@ -84,7 +84,7 @@ def prepare_parallel(
         for chunk in cleaned:
             dropped.update(chunk.dropped)
             hashes.append(chunk.hashes)
-            yield _targets_as_mt(chunk.table) if is_mt else chunk.table
+            yield chunk.table
 
     all_pairs = out.folder / "cleaned.parquet"
     write_tables(all_pairs, tables())
@@ -97,11 +97,7 @@ def prepare_parallel(
     return {"read": read, "kept": len(train), "held_out": len(held_out), **dropped}
 
 
-def _targets_as_mt(table: pa.Table) -> pa.Table:
-    return to_table([Example(src=pair.src, mt=pair.ref or []) for pair in from_table(table)])
-
-
-def _clean(languages: tuple[str, str], settings: Prepare, chunk: Chunk) -> _Cleaned:
+def _clean(languages: tuple[str, str], settings: Prepare, is_mt: bool, chunk: Chunk) -> _Cleaned:
     kept, dropped = [], Counter[str]()
     for source, target, own_mt in chunk.pairs:
         if len(source) + len(target) + len(own_mt) > MAX_CHARACTERS:
@@ -117,6 +113,8 @@ def _clean(languages: tuple[str, str], settings: Prepare, chunk: Chunk) -> _Clea
     hashes = [
         (key_hash(sentence_key(pair.src)), key_hash(repr((pair.src, pair.ref)) + " ".join(pair.mt))) for pair in kept
     ]
+    if is_mt:
+        kept = [Example(src=pair.src, mt=pair.ref or []) for pair in kept]
     return _Cleaned(to_table(kept), np.array(hashes, dtype=np.uint64).reshape(-1, 2), dropped)
 
 

@@ -24,7 +24,7 @@ class JudgedMt(ErrorSource):
             turns = [_turns(window, self.noise.judging_passes, draw) for window in windows]
             for window, of_words in zip(windows, _word_probabilities(windows, turns, sampler), strict=True):
                 probabilities[window.index][window.span("words")] = of_words
-        return list(map(_with_labels, pairs, probabilities, strict=True))
+        return list(map(_labelled_by_doubt, pairs, probabilities, strict=True))
 
 
 def _turns(window: Window, passes: int, draw: Draw) -> np.ndarray:
@@ -47,6 +47,6 @@ def _word_probabilities(windows: Sequence[Window], turns: Sequence[np.ndarray], 
     return np.split(np.exp(by_word), np.cumsum([len(window.mt) for window in windows])[:-1])
 
 
-def _with_labels(pair: Example, probabilities: np.ndarray) -> Example:
+def _labelled_by_doubt(pair: Example, probabilities: np.ndarray) -> Example:
     doubts = 1 - np.sqrt(probabilities)  # a right word shares its probability with its synonyms
     return replace(pair, score=float(doubts.mean()), tags=(doubts > 0.5).tolist())
