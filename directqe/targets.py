@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Any, Literal
 
 import numpy as np
@@ -59,6 +59,13 @@ class Target:
         """Where each example's labels start when all lie end to end, and where the last one's end."""
         return np.cumsum([0, *map(self.count, examples)])
 
+    def split(self, flat: np.ndarray, examples: Sequence[Example]) -> list[Any]:
+        """Each example's label, from all of them end to end."""
+        values: list[Any] = flat.tolist()
+        if self.level == "sentence":
+            return values
+        return [values[start:stop] for start, stop in pairwise(self.starts(examples).tolist())]
+
     def values(self, example: Example) -> list[float | None]:
         """The example's labels, with None for each that is missing."""
         if (label := self.label(example)) is None:
@@ -99,12 +106,9 @@ def flatten(examples: Sequence[Example]) -> Flat:
 
 def by_sentence(examples: Sequence[Example], flat: Flat) -> Iterator[dict[str, Any]]:
     """Undo `flatten`: each example's values, by target."""
-    parts = {name: np.split(values, TARGETS[name].starts(examples)[1:]) for name, values in flat.items()}
+    labels = {name: TARGETS[name].split(values, examples) for name, values in flat.items()}
     for index in range(len(examples)):
-        yield {
-            name: values[index].item() if TARGETS[name].level == "sentence" else values[index].tolist()
-            for name, values in parts.items()
-        }
+        yield {name: values[index] for name, values in labels.items()}
 
 
 def with_labels(example: Example, labels: Mapping[str, Any], replacing: Iterable[str] = TARGETS) -> Example:

@@ -14,7 +14,7 @@ from directqe.machine import cpu_count
 from directqe.outputs import Outputs
 from directqe.streams import chunks, map_in_processes
 from directqe.text.languages import first_known
-from directqe.text.words import canonical, checked_tokenize
+from directqe.text.words import canonical_forms, checked_tokenize
 
 
 def label_document(document: Document, out: Path, outputs: Outputs, tokenized: bool) -> None:
@@ -40,6 +40,6 @@ def _label(tokenized: bool, records: list[Record]) -> list[Example]:
         if not (language := record.languages[1]) and not tokenized:
             raise DirectQEError("give either --tokenized or, for raw text, --language (such as zh)")
         mt, pe = (checked_tokenize(record.text(role), language, tokenized, record.where(role)) for role in ("mt", "pe"))
-        example = Example(src=[], mt=list(map(canonical, mt)), ref=list(map(canonical, pe)))
+        example = Example(src=[], mt=canonical_forms(mt), ref=canonical_forms(pe))
         examples.append(replace(label_from_post_edit(example) if pe or not mt else example, mt=mt))
     return examples

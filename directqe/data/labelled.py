@@ -13,7 +13,7 @@ from directqe.formats.record import Cell, Record
 from directqe.targets import SEVERITY
 from directqe.text import labels
 from directqe.text.languages import Languages
-from directqe.text.words import canonical, checked_tokenize, locate, sentence_key
+from directqe.text.words import canonical_forms, checked_tokenize, locate, sentence_key
 
 _CRITICAL, _NOT_CRITICAL = ("err", "1", "1.0", "true", "yes"), ("not", "0", "0.0", "false", "no")
 _MQM_PENALTIES = {"minor": 1, "major": 5, "critical": 10}
@@ -33,7 +33,7 @@ def read_example(record: Record, languages: Languages, tokenized: bool, layout: 
 
     src = words("src", languages[0], listed_in="source_words")
     mt, pe = words("mt", languages[1], listed_in="words"), words("pe", languages[1])
-    example = Example(src=list(map(canonical, src)), mt=list(map(canonical, mt)), ref=list(map(canonical, pe)) or None)
+    example = Example(src=canonical_forms(src), mt=canonical_forms(mt), ref=canonical_forms(pe) or None)
     read_labels(example, record, layout)
     if example.tags is None and example.ref:
         example.tags, example.gap_tags = labels.tag(example.mt, example.ref)

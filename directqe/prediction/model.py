@@ -26,7 +26,7 @@ from directqe.prediction.segments import check_first_records, languages_of
 from directqe.streams import as_they_come, chunks
 from directqe.targets import Flat, by_sentence, relabel
 from directqe.text.languages import UNKNOWN, Languages, parse_pair
-from directqe.text.words import canonical, checked_tokenize
+from directqe.text.words import canonical_forms, checked_tokenize
 
 _CHUNK = 2000  # sentences sorted by length together: more would save little padding
 
@@ -152,4 +152,4 @@ def _in_precision(member: Detector, stored: StoredMember, device: torch.device, 
 
 
 def _canonical(example: Example) -> Example:
-    return Example(src=list(map(canonical, example.src)), mt=list(map(canonical, example.mt)))
+    return Example(src=canonical_forms(example.src), mt=canonical_forms(example.mt))

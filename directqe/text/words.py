@@ -58,11 +58,15 @@ def without_spaces(word: str) -> str:
     return "␣".join(word.split())
 
 
+def canonical_forms(words: list[str]) -> list[str]:
+    """`canonical` of each word. Most sentences have none that it would change, which is quick to see."""
+    text = "".join(words)
+    is_plain = " " not in text and text.isprintable()  # a soft hyphen is not printable, nor is any other space
+    return words if is_plain and unicodedata.is_normalized("NFC", text) else list(map(canonical, words))
+
+
 def canonical_words(text: str, language: str | None, tokenized: bool = False) -> list[str]:
-    words = tokenize(text, language, tokenized)
-    if _SOFT_HYPHEN in text or MAY_HAVE_MARKUP.search(text) or not unicodedata.is_normalized("NFC", text):
-        return [canonical(word) for word in words]
-    return words
+    return canonical_forms(tokenize(text, language, tokenized))
 
 
 def checked_tokenize(text: str, language: str | None, tokenized: bool, where: object) -> list[str]:

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from directqe.text.words import canonical_words, length, locate, sentence_key, tokenize
+from directqe.text.words import canonical, canonical_forms, canonical_words, length, locate, sentence_key, tokenize
 
 
 @pytest.mark.parametrize(
@@ -76,3 +76,8 @@ def test_canonically_equal_text_gives_equal_words_in_its_own_characters(text, la
 def test_other_numbers_or_vowels_give_another_key(first, second):
     assert sentence_key([first]) != sentence_key([second])
     assert sentence_key([first]) == sentence_key(tokenize(first, "en"))
+
+
+@given(st.lists(st.text(st.sampled_from(list("ae<é \t\u00a0\u2028\u00ad\u0301\u212b\u1100\u1161中")), min_size=1)))
+def test_the_quick_test_for_plain_words_misses_none_that_would_change(words):
+    assert canonical_forms(words) == [canonical(word) for word in words]
