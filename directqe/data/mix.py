@@ -33,13 +33,15 @@ def mix(*, name: str, pairs: Mapping[str, Path], trained_on: Sequence[str], seed
             write_examples(mixed.file(split), examples)
         for part in ("parallel", "held_out"):
             write_tables(mixed.file(part), mixer.parallel_tables(part))
+        unlabelled = {}
         if any(Prepared(pairs[pair]).has("unlabelled") for pair in trained_on):
             write_tables(mixed.file("unlabelled"), mixer.parallel_tables("unlabelled"))
+            unlabelled = {"unlabelled": {"kept": len(mixed.open("unlabelled"))}}
         write_examples(mixed.file("excluded"), mixer.excluded)
         qe = {split: len(examples) for split, examples in splits.items()} | {"train_overlap": mixer.dropped.total()}
         parallel = {"kept": len(mixed.open("parallel")), "overlap": len(mixer.excluded)}
         log.info("QE sentences: %s\nparallel pairs: %s", qe, parallel)
-        mixed.write_manifest({"name": name, "qe": qe, "parallel": parallel} | mixer.description())
+        mixed.write_manifest({"name": name, "qe": qe, "parallel": parallel} | unlabelled | mixer.description())
 
 
 class _Mixer:

@@ -48,6 +48,7 @@ def test_a_mix_leaves_out_unlabelled_mt_of_another_pairs_dev_and_records_the_res
     mix(name="all", pairs=pairs, trained_on=list(pairs), seed=1, out=tmp_path / "all")
     mixed = Prepared(tmp_path / "all")
     assert [row.src for row in mixed.examples("excluded")] == [reserved.src]
+    assert mixed.manifest()["unlabelled"] == {"kept": 1}
     write_seen(tmp_path, mixed, None)
     assert are_seen([reserved.src, free.src], read_seen(tmp_path)).tolist() == [False, True]
 
