@@ -39,6 +39,7 @@ SOURCES: dict[str, type[ErrorSource]] = {
     "mt": OwnMt,
     "judged": JudgedMt,
 }
+_UNLABELLED = {"parallel": "unlabelled", "held_out": "unlabelled_held_out"}  # the part that goes with each
 _FEWEST_PAIRS_FOR_INT8 = 2000  # calibrating takes as long as rewriting about 250
 
 
@@ -80,9 +81,8 @@ def generate(
 ) -> None:
     """Part `shard` of `shards` of the parallel pairs and the unlabelled ones, or those held out of both."""
     device, data, fit, network = set_up(threads), Prepared(prepared), Fitted.load(fitted), None
-    parts = filter(data.has, (pairs, "unlabelled" if pairs == "parallel" else "unlabelled_held_out"))
-    files, dataset = {part: data.open(part) for part in parts}, data.manifest()["name"]
-    bounds = {part: [len(file) * cut // shards for cut in (shard, shard + 1)] for part, file in files.items()}
+    dataset, parts = data.manifest()["name"], filter(data.has, (pairs, _UNLABELLED[pairs]))
+    bounds = {part: _shard_bounds(len(data.open(part)), shard, shards) for part in parts}
     total = sum(stop - start for start, stop in bounds.values())
     if generator and backbone_folder:
         network = Generator.load(generator, backbone_folder)
@@ -91,15 +91,19 @@ def generate(
 
     def tables() -> Iterator[pa.Table]:
         progress, rows = Progress("generating"), 0
-        for part, file in files.items():
+        for part, (start, stop) in bounds.items():
             rewrite = Rewriter(noise, fit, network, unlabelled=part != pairs)
-            for table in filter(len, file.tables(*bounds[part])):
+            for table in filter(len, data.open(part).tables(start, stop)):
                 examples = rewrite(from_table(table), Draw(seed, round, shard))
                 yield to_table([replace(example, dataset=dataset) for example in examples])
                 rows += len(table)
                 progress.advance(len(table), rows / total)
 
     write_tables(out, tables())
+
+
+def _shard_bounds(rows: int, shard: int, shards: int) -> tuple[int, int]:
+    return rows * shard // shards, rows * (shard + 1) // shards
 
 
 def int8_ranges(generator: Generator, pairs: Sequence[Example], device: torch.device) -> Ranges | None:
