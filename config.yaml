@@ -141,12 +141,13 @@ pretrain:
   source_weight: 0.5 # of the source tags' cross-entropy
   loss_weights: {} # by target, as {da: 4, severity: 0.5}, in place of those three; any other target counts 1
 
-finetune: # keys other than the first seven are as for pretraining
+finetune: # keys other than the first eight are as for pretraining
   members: null # of the ensemble, each with an optional `backbone` and `seed`; null is two, or those of a start_from of your own
   backbone: null # of a member that names none; null is that of start_from, or else xlmr
   failures: 0.1 # share of sentences that are also seen as a gross failure, so that pretraining's lesson stays
   replay: 0.5 # pseudo examples that have a `critical` label, for each real one, so that `risk` stays
   unstopped: 0.2 # share of sentences that are seen with the full stop off both sides
+  paragraphs: 0 # share of sentences that are seen joined to up to four others
   critical_repeats: 1 # times that a row labelled critical is seen in a pass, for data in which they are rare
   critical_from_da: null # as [0.25, 0.6]: a row with no `critical` label is harmless up to the first `da`, and critical from the second
   epochs: 3

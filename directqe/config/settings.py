@@ -197,6 +197,7 @@ class Augmentation(Settings):
     failures: Share = 0
     replay: Weight = 0
     unstopped: Share = 0
+    paragraphs: Share = 0
     critical_repeats: PositiveInt = 1
     critical_from_da: tuple[Share, Share] | None = None
 

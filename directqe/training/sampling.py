@@ -15,6 +15,7 @@ from directqe.errors import DirectQEError
 from directqe.example import Example
 from directqe.pseudo.sources.failures import with_failures
 from directqe.pseudo.styles import without_final_stops
+from directqe.training.paragraphs import with_paragraphs
 
 _REPLAYED_BLOCKS = 200  # the most that one draw reads
 _REPLAYED_ORIGINS = ("meaning", "fragments", "failures")  # those that say whether a translation is critical
@@ -34,7 +35,11 @@ class Sampling:
             real = [_critical_from_da(example, *added.critical_from_da) for example in real]
         if added.unstopped:
             real = [without_final_stops(example) if random.random() < added.unstopped else example for example in real]
-        return with_failures(real, added.failures, random) + self._replayed(round(added.replay * len(real)), random)
+        replayed = round(added.replay * len(real))
+        real = with_failures(real, added.failures, random)
+        if added.paragraphs:
+            real = with_paragraphs(real, added.paragraphs, random)
+        return real + self._replayed(replayed, random)
 
     def _replayed(self, count: int, random: np.random.Generator) -> list[Example]:
         """Whole runs of the rows of one pair, so that twins stay together."""

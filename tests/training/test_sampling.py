@@ -1,6 +1,8 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from directqe.config.settings import Augmentation
 from directqe.data.parquet import write_examples
@@ -38,3 +40,15 @@ def test_assessments_at_either_end_give_a_verdict_and_only_the_labelled_critical
     seen = Counter((row.da, row.critical) for row in sampling(rows, np.random.default_rng(0)))
     assert seen == {(0.25, False): 1, (0.4, None): 1, (0.6, True): 1, (0.9, False): 1, (None, True): 3, (None, None): 1}
     assert [row.critical for row in rows] == [critical for _, critical in labels]
+
+
+def test_a_paragraph_has_the_labels_of_its_sentences_and_none_of_another_dataset():
+    right = Example(src=["a"], mt=["b"], score=0.0, critical=False, tags=[False], gap_tags=[True, True])
+    wrong = Example(src=["c"], mt=["d"] * 3, score=0.8, critical=True, tags=[True] * 3, gap_tags=[False] * 4)
+    others = [replace(right, dataset="other"), replace(right, score=None), replace(right, mt=[])]
+    seen = Sampling(augmentation=Augmentation(paragraphs=1))([right, wrong, *others], np.random.default_rng(0))
+    (paragraph,) = [row for row in seen if row not in others]
+    assert len(seen) == 4 and paragraph.critical and paragraph.score == pytest.approx(0.6)
+    assert paragraph.tags == [word == "d" for word in paragraph.mt]
+    in_order = paragraph.src == ["a", "c"]
+    assert paragraph.gap_tags == [True, True, False, False, False][:: 1 if in_order else -1]
