@@ -1,4 +1,4 @@
-"""MLQE-PE as the speed benchmarks use it: text to time, and a dev set that shows what speed costs in accuracy."""
+"""MLQE-PE as the benchmarks use it: text to time, and dev sets that show what speed costs in accuracy."""
 
 from typing import Any
 
@@ -9,6 +9,8 @@ from directqe.example import Example
 from directqe.formats.opening import open_table
 from directqe.formats.record import Reading
 from directqe.prediction.model import Model
+
+PAIRS = ("en-de", "en-zh", "et-en", "ne-en", "ro-en", "ru-en", "si-en")
 
 
 def raw_pairs(mirror: str | None, pair: str, split: str = "train") -> list[tuple[str, str]]:

@@ -7,11 +7,11 @@ import typer
 
 import directqe
 from benchmarks.machine import save
+from benchmarks.mlqe_pe import PAIRS
 from benchmarks.public import MLQE_PE, Public
 from directqe.prediction.result import badness
 from directqe.prediction.risk_control import USUAL_MAX_HTER, loosest_threshold
 
-PAIRS = ("en-de", "en-zh", "et-en", "ne-en", "ro-en", "ru-en", "si-en")
 RISKS, SPLITS = (0.1, 0.2), 1000
 
 
