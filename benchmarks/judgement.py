@@ -21,7 +21,7 @@ from directqe.metrics import auc
 from directqe.models import hardware
 from directqe.prediction.model import Model
 
-TRAINED_ON = ("pip:Django==5.2.9", "pip:wagtail==7.0")
+TRAINED_ON = ("pip:Django==5.2.9", "pip:wagtail==7.0", "pip:horizon==27.0.0")
 CATALOGUES = {"dev": "pip:django-allauth==65.24.0", "test": "pip:django-oscar==4.2.1"}
 LANGUAGES = ("ar", "de", "el", "es", "fi", "he", "ja", "ko", "nl", "ru", "uk", "zh-Hans", "zh-CN")
 NEWS = f"{MIRRORED_SITE}Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets"

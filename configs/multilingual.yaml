@@ -1,34 +1,47 @@
-# The model that ships as `multilingual`: pseudo data, then real labels with replay, in about 80 minutes on two CPU cores.
+# The model that ships as `multilingual`: pseudo data, then real labels with replay. docs/multilingual.md has its cost.
 # The terms of all its data allow commercial use. Of en-cs and en-ja it sees no post-edits or assessments.
 results_dir: results/multilingual
 start_from: null
-prepare: {max_labelled: 5000, max_pairs: 2500, held_out_pairs: 40, dev_share: 0.01}
+prepare: {max_labelled: 30000, max_pairs: 8000, held_out_pairs: 40, dev_share: 0.01}
 pseudo:
   rounds: 1
   shards: 1
   sources: [{kind: meaning, weight: 0.92}, {kind: failures, weight: 0.08}, {kind: fragments, weight: 0.15}]
   reversed: 0.3
-pretrain: {max_steps: 800, batch_pieces: 1024, validations: 1}
+pretrain: {max_steps: 375, batch_pieces: 8192, validations: 1}
 finetune:
-  {members: [{backbone: labse}], epochs: 1, max_steps: 2700, batch_pieces: 1024, warmup: 0.03, validations: 1, failures: 0.02}
+  members: [{backbone: labse}]
+  epochs: 2
+  max_steps: 2200
+  batch_pieces: 8192
+  warmup: 0.03
+  validations: 1
+  score_weight: 8
+  failures: 0.02
+  paragraphs: 0.2
+  critical_repeats: 3
+  critical_from_da: [0.25, 0.6]
 # Chosen on the dev parts of benchmarks/judgement.py and multilingual.py, whose text is less like the training data.
-thresholds: {critical: 0.5, words: 0.25}
+thresholds: {critical: 0.7, words: 0.2}
 models:
   - name: multilingual
     description: >-
       Post-edits, direct assessments and critical-error labels of MLQE-PE and the WMT21 QE task (Fomicheva et al., 2020;
       Specia et al., 2021; CC0, with sources and MT also published by Facebook under CC BY-SA 4.0). Google's MQM ratings
-      (Freitag et al., 2021; Apache-2.0). The message catalogues of Django and Wagtail, by their translators (BSD-3-Clause).
-      Pseudo errors were made from these by rule, with model-written word lists.
+      (Freitag et al., 2021; Apache-2.0). The message catalogues of Django and Wagtail (BSD-3-Clause) and of OpenStack
+      Horizon (Apache-2.0), by their translators. The captions of 3AM (Ma et al., 2024; MIT). TICO-19 (Anastasopoulos et al.,
+      2020; CC0). Model-written everyday phrases (MIT). Pseudo errors were made from these by rule, with model-written word lists.
     pairs: [
       en-de, en-zh, et-en, ne-en, ro-en, ru-en, si-en, en-de-mqm, zh-en-mqm,
-      en-cs-critical, en-de-critical, en-ja-critical, en-zh-critical,
+      en-cs-critical, en-de-critical, en-ja-critical, en-zh-critical, en-zh-captions, en-zh-medical,
       en-ar-strings, en-cs-strings, en-de-strings, en-es-strings, en-fr-strings, en-hi-strings, en-it-strings,
       en-ja-strings, en-ko-strings, en-pl-strings, en-pt_BR-strings, en-ru-strings, en-th-strings, en-tr-strings,
       en-zh_Hans-strings, de-fr-strings,
+      en-ar-phrases, en-de-phrases, en-es-phrases, en-fr-phrases,
+      en-ja-phrases, en-ko-phrases, en-ru-phrases, en-zh-phrases,
     ]
     weights: {
-      en-de-mqm: 0.8, zh-en-mqm: 0.8, en-cs-critical: 0.6, en-de-critical: 0.6, en-ja-critical: 0.6, en-zh-critical: 0.6,
+      en-de-mqm: 0.7, zh-en-mqm: 0.7, en-cs-critical: 0.6, en-de-critical: 0.6, en-ja-critical: 0.6, en-zh-critical: 0.6,
       en-ar-strings: 0.4, en-cs-strings: 0.4, en-de-strings: 0.4, en-es-strings: 0.4, en-fr-strings: 0.4,
       en-it-strings: 0.4, en-ja-strings: 0.4, en-ko-strings: 0.4, en-pl-strings: 0.4, en-pt_BR-strings: 0.4,
       en-ru-strings: 0.4, en-th-strings: 0.4, en-tr-strings: 0.4, en-zh_Hans-strings: 0.4, de-fr-strings: 0.4,
@@ -217,10 +230,29 @@ pairs:
       dev:
         url: https://raw.githubusercontent.com/sheffieldnlp/mlqe-pe/2a670a1140416cf80507b5a829659383c878feb8/data/catastrophic_errors/enzh_majority_dev.tsv
         sha256: 1e2831de52575fa165eecd80f4a6aea09fdf4bdcc1af0296e491e6578b7c8a5c
+  - name: en-zh-captions
+    parallel:
+      - src:
+          url: https://raw.githubusercontent.com/MaxyLee/3AM/ce8099724d9ecc8e5c77e44f43d9b7924118f037/data/train.en
+          sha256: 3b839b554de9aa369a199d1f1e42779a3c9c3491a9396c5b5b1a0bbd815db175
+        tgt:
+          url: https://raw.githubusercontent.com/MaxyLee/3AM/ce8099724d9ecc8e5c77e44f43d9b7924118f037/data/train.zh
+          sha256: ef6664af8f0fdfef14ca55ba832b20a73fdcb2576c2de41913f2c53c2f15708d
+  - name: en-zh-medical
+    parallel:
+      - src:
+          url: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/eng-zho/tico19-test.eng
+          sha256: d26d42b38d0c1c05f33834651eea4b884bf2da447f45c7ead8a6dbfea8ae30de
+        tgt:
+          url: https://raw.githubusercontent.com/Helsinki-NLP/OPUS-MT-testsets/ac0f19c0be3cb4e0d9450fcb2d7a9847c4bdd180/testsets/eng-zho/tico19-test.zho
+          sha256: 1a1e6ec6c9af576d96ac1b1ee2736a5a547ff886c19dfc4aa91f3b7bbcb6437c
   - name: en-ar-strings
     parallel: &catalogues
-      - catalogues: {url: "pip:Django==5.2.9", sha256: 3a4ea88a70370557ab1930b332fd2887a9f48654261cdffda663fef5976bb00a}
-      - catalogues: {url: "pip:wagtail==7.0", sha256: 6a254ef84a740689dd844aabc5254828ecb62840257721e639929cb0e1a2b3c1}
+      - &django
+        catalogues: {url: "pip:Django==5.2.9", sha256: 3a4ea88a70370557ab1930b332fd2887a9f48654261cdffda663fef5976bb00a}
+      - &wagtail
+        catalogues: {url: "pip:wagtail==7.0", sha256: 6a254ef84a740689dd844aabc5254828ecb62840257721e639929cb0e1a2b3c1}
+      - catalogues: {url: "pip:horizon==27.0.0", sha256: 8a981dae4fb6626e71553aa185f6e429b0b1efb86b04b0a72c3b18ee04f1f990}
   - {name: en-cs-strings, parallel: *catalogues}
   - {name: en-de-strings, parallel: *catalogues}
   - {name: en-es-strings, parallel: *catalogues}
@@ -232,7 +264,15 @@ pairs:
   - {name: en-pl-strings, parallel: *catalogues}
   - {name: en-pt_BR-strings, parallel: *catalogues}
   - {name: en-ru-strings, parallel: *catalogues}
-  - {name: en-th-strings, parallel: *catalogues}
+  - {name: en-th-strings, parallel: [*django, *wagtail]}
   - {name: en-tr-strings, parallel: *catalogues}
   - {name: en-zh_Hans-strings, parallel: *catalogues}
   - {name: de-fr-strings, parallel: *catalogues}
+  - {name: en-ar-phrases, parallel: [{table: sample/phrases.tsv, columns: {src: en, ref: ar}}]}
+  - {name: en-de-phrases, parallel: [{table: sample/phrases.tsv, columns: {src: en, ref: de}}]}
+  - {name: en-es-phrases, parallel: [{table: sample/phrases.tsv, columns: {src: en, ref: es}}]}
+  - {name: en-fr-phrases, parallel: [{table: sample/phrases.tsv, columns: {src: en, ref: fr}}]}
+  - {name: en-ja-phrases, parallel: [{table: sample/phrases.tsv, columns: {src: en, ref: ja}}]}
+  - {name: en-ko-phrases, parallel: [{table: sample/phrases.tsv, columns: {src: en, ref: ko}}]}
+  - {name: en-ru-phrases, parallel: [{table: sample/phrases.tsv, columns: {src: en, ref: ru}}]}
+  - {name: en-zh-phrases, parallel: [{table: sample/phrases.tsv, columns: {src: en, ref: zh}}]}

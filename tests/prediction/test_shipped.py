@@ -19,6 +19,7 @@ RIGHT = [
     ("The museum opens at nine", "博物馆九点开门"),
     ("Sit down.", "坐下。"),
     ("Good luck!", "祝你好运！"),
+    ("Hurry!", "快点！"),
     ("Save", "Salvesta"),
     ("Delete account", "Konto löschen"),
     ("2019", "2019"),
@@ -30,6 +31,7 @@ RIGHT = [
 WRONG = [
     ("Sit down.", "谢谢。"),
     ("Good luck!", "我饿了！"),
+    ("Hurry!", "晚安！"),
     ("Delete account", "Konto erstellen"),
     ("Pilet maksab 4500 eurot.", "The ticket costs 5,400 euros."),
     ("Rong sõidab homme Tartusse.", "The train goes to Tallinn tomorrow."),
@@ -43,7 +45,13 @@ def test_it_is_small_and_credits_its_data(name):
     folder, manifest = locate.find_model(name)
     assert sum(file.stat().st_size for file in files_in(folder)) < 25e6
     assert {"hter", "da", "mqm", "critical", "words", "severity"} <= manifest["weights"].keys()
-    assert all(data in (folder / "README.md").read_text("utf-8") for data in ("MLQE-PE", "MQM", "Django", "Wagtail"))
+    card = (folder / "README.md").read_text("utf-8")
+    assert all(data in card for data in ("MLQE-PE", "MQM", "Django", "Wagtail", "Horizon", "3AM", "TICO-19"))
+
+
+def test_it_was_not_trained_on_the_short_phrases_that_test_it():
+    sources = [["Sit", "down"], ["Good", "luck"], ["Hurry"]]
+    assert not are_seen(sources, read_seen(locate.find_model("multilingual")[0])).any()
 
 
 def test_the_fast_model_needs_no_encoder_of_its_own():
