@@ -9,8 +9,8 @@ import typer
 import directqe
 from benchmarks.machine import save
 from benchmarks.mlqe_pe import PAIRS, post_edits
+from benchmarks.multilingual import mcc
 from directqe.example import Example
-from directqe.metrics import confusions, tag_metrics
 from directqe.prediction.model import Model
 
 CORRECT_SENTENCES = 50  # of each pair
@@ -32,7 +32,7 @@ def main(model: str = directqe.DEFAULT_MODEL, mirror: str | None = None) -> None
         "bad_share": gold.mean(),
         "recall": marked[gold].mean(),
         "precision": gold[marked].mean(),
-        "mcc": tag_metrics(confusions(gold.astype(float), marked)[0])["mcc"],
+        "mcc": mcc(gold, marked),
         "correct_sentences_marked": np.mean([gaps.any() for gaps in marked_gaps(loaded, correct)]),
     }
     save("gaps", {name: round(float(figure), 4) for name, figure in figures.items()})

@@ -56,7 +56,7 @@ class Measures:
         for prediction, line in zip(predictions, tags, strict=False):
             gold += line.split()[: len(prediction["tags"])]  # without that of <EOS>
             predicted += prediction["tags"]
-        return _mcc(np.array(gold) == "BAD", np.array(predicted) == "BAD")
+        return mcc(np.array(gold) == "BAD", np.array(predicted) == "BAD")
 
     def mqm(self, pair: str) -> float:
         if self.is_test:
@@ -79,7 +79,7 @@ class Measures:
         lines = self.public.lines(f"{MLQE_PE}/catastrophic_errors/{pair.replace('-', '')}_majority_dev.tsv")
         _, src, mt, _, gold = zip(*(line.split("\t") for line in lines[: self.rows]), strict=True)
         predicted = [prediction["critical"] for prediction in self._predict(pair, src, mt)]
-        return _mcc(np.array(gold) == "ERR", np.array(predicted))
+        return mcc(np.array(gold) == "ERR", np.array(predicted))
 
     def _span_dev(self, pair: str) -> tuple[list[str], list[str], list[list[ErrorSpan]]]:
         url = f"{WMT23}/task_2/dev/2022_{pair}_dev_processed.tsv"
@@ -134,7 +134,7 @@ def _spans(starts: str, ends: str, severities: str) -> list[ErrorSpan]:
     return [ErrorSpan(start, max(end, start + 1), severity) for start, end, severity in marked if start >= 0]
 
 
-def _mcc(gold: np.ndarray, predicted: np.ndarray) -> float:
+def mcc(gold: np.ndarray, predicted: np.ndarray) -> float:
     return float(tag_metrics(confusions(gold.astype(float), predicted)[0])["mcc"] or 0)
 
 

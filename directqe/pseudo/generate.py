@@ -82,7 +82,8 @@ def generate(
     """Part `shard` of `shards` of the parallel pairs and the unlabelled ones, or those held out of both."""
     device, data, fit, network = set_up(threads), Prepared(prepared), Fitted.load(fitted), None
     dataset, parts = data.manifest()["name"], filter(data.has, (pairs, _UNLABELLED[pairs]))
-    bounds = {part: _shard_bounds(len(data.open(part)), shard, shards) for part in parts}
+    files = {part: data.open(part) for part in parts}
+    bounds = {part: _shard_bounds(len(file), shard, shards) for part, file in files.items()}
     total = sum(stop - start for start, stop in bounds.values())
     if generator and backbone_folder:
         network = Generator.load(generator, backbone_folder)
@@ -93,7 +94,7 @@ def generate(
         progress, rows = Progress("generating"), 0
         for part, (start, stop) in bounds.items():
             rewrite = Rewriter(noise, fit, network, unlabelled=part != pairs)
-            for table in filter(len, data.open(part).tables(start, stop)):
+            for table in filter(len, files[part].tables(start, stop)):
                 examples = rewrite(from_table(table), Draw(seed, round, shard))
                 yield to_table([replace(example, dataset=dataset) for example in examples])
                 rows += len(table)
